@@ -1,0 +1,3 @@
+from vafscope.cli import main
+
+main()

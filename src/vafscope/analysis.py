@@ -1,0 +1,44 @@
+"""One sample, from its files through every stage."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from vafscope.adjust.stage import Adjusted, adjust, failed
+from vafscope.cluster.stage import Clustered, cluster
+from vafscope.errors import InputError
+from vafscope.featurize import featurize
+from vafscope.predict.lineage import Assumptions
+from vafscope.predict.model import load_model
+from vafscope.predict.stage import predict
+from vafscope.read.purity import read_purity
+from vafscope.read.segments import read_segments
+from vafscope.read.tumour_column import Wanted
+from vafscope.read.variants import read_variants
+from vafscope.samples import Sample
+
+
+@dataclass(frozen=True)
+class Settings:
+    model: str = "default"
+    assumptions: Assumptions = field(default_factory=Assumptions)
+    seed: int = 1
+
+
+def read_and_adjust(sample: Sample, keep_going: bool) -> Adjusted:
+    """With `keep_going`, a fault in the sample's files gives a failed record in place of an error."""
+    purity = None if isinstance(sample.purity, Path) else sample.purity
+    try:
+        wanted = Wanted(sample.tumour, sample.name)
+        if isinstance(sample.purity, Path):
+            purity = read_purity(sample.purity, wanted)
+        calls = read_variants(sample.variants, wanted)
+        segments = read_segments(sample.segments, wanted) if sample.segments else None
+        return adjust(sample.name, sample.patient, calls.mutations, calls.source, purity, segments)
+    except InputError as error:
+        if not keep_going:
+            raise
+        return failed(sample.name, sample.patient, str(error), purity)
+
+
+def infer(adjusted: Adjusted, settings: Settings) -> Clustered:
+    return cluster(adjusted, predict(featurize(adjusted), load_model(settings.model), settings.assumptions))

@@ -1,0 +1,1 @@
+"""Assignment of mutations to the tail, the subclones and the clonal peak."""

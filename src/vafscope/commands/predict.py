@@ -1,0 +1,28 @@
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from vafscope.commands import options
+
+
+def predict(
+    features: Annotated[Path, typer.Argument(help="The output of featurize.")],
+    output: Annotated[Path, typer.Option(help="The prediction as JSON, for cluster.")],
+    model: options.ModelName = "default",
+    tumour_size: options.TumourSize = 1e10,
+    death_ratio: options.DeathRatio = 0.2,
+    seed: options.Seed = 1,
+) -> None:
+    """Estimate the number, size, fitness and age of selected subclones."""
+    from vafscope.files import protect_inputs
+    from vafscope.predict.lineage import Assumptions
+    from vafscope.predict.model import load_model, model_path
+    from vafscope.predict.stage import predict
+    from vafscope.stage_files import read_result, write_result
+
+    protect_inputs([output], [features, model_path(model)])
+    result = predict(read_result(features, "featurize"), load_model(model), Assumptions(tumour_size, death_ratio))
+    write_result(output, result)
+    print(f"{result.call}: {result.reason}", file=sys.stderr)

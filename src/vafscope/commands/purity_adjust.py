@@ -1,0 +1,42 @@
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from vafscope.commands import options
+from vafscope.errors import InputError
+
+
+def purity_adjust(
+    variants: Annotated[Path, typer.Argument(help="VCF, BCF, MAF or table of read counts.")],
+    output: Annotated[Path, typer.Option(help="Table of mutations with corrected VAFs, for featurize and cluster.")],
+    purity: Annotated[str | None, typer.Option(help="0.8, 80%, or a purity file.  [default: fitted]")] = None,
+    purity_table: options.PurityTable = None,
+    segments: Annotated[Path | None, typer.Option(help="Copy-number segments.")] = None,
+    sample: Annotated[str | None, typer.Option(help="The sample's name.  [default: the file's]")] = None,
+    patient: Annotated[str | None, typer.Option(help="The patient's name.")] = None,
+    tumour: options.Tumour = None,
+    keep_going: Annotated[
+        bool, typer.Option("--keep-going", help="On bad input, write a failed record for later stages and exit 0.")
+    ] = False,
+) -> None:
+    """Correct VAFs for purity and copy number, and check the purity against the clonal peak."""
+    from vafscope.analysis import read_and_adjust
+    from vafscope.files import protect_inputs
+    from vafscope.read.purity import is_purity_value, parse_purity
+    from vafscope.samples import Sample
+    from vafscope.stage_files import write_adjusted
+
+    stated: float | Path | None = purity_table
+    if purity is not None:
+        try:
+            stated = parse_purity(purity) if is_purity_value(purity) else Path(purity)
+        except ValueError as error:
+            raise InputError(f"--purity: {error}.") from error
+    row = Sample(sample or variants.name.split(".")[0] or "sample", variants, stated, segments, patient, tumour)
+    protect_inputs([output], [*row.files, purity_table])
+    adjusted = read_and_adjust(row, keep_going)
+    write_adjusted(output, adjusted)
+    if (found := adjusted.result.purity) and found.used:
+        print(f"Purity given: {found.given or 'none'}. Purity used: {found.used:.3f}.", file=sys.stderr)

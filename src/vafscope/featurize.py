@@ -1,0 +1,45 @@
+"""The featurize stage: from a sample's mutations to what a model sees."""
+
+import numpy as np
+
+from vafscope import features
+from vafscope.adjust.stage import Adjusted
+from vafscope.adjust.usable import Use
+from vafscope.arrays import Floats
+from vafscope.copy_number import scale_ratio, vaf_scale
+from vafscope.read_groups import ReadGroups
+from vafscope.result import Evidence, Result
+
+
+def featurize(adjusted: Adjusted) -> Result:
+    result = adjusted.result.model_copy(update={"stage": "featurize"})
+    if result.call == "failed" or result.purity is None:
+        return result
+    groups, purity = adjusted.groups, result.purity.used
+    result.evidence = evidence = Evidence(n_mutations=int(groups.size.sum()))
+    if evidence.n_mutations:
+        used = adjusted.use == Use.USED
+        depth, copies = adjusted.mutations.depth[used], adjusted.mutations.total_cn[used]
+        evidence.mean_depth, evidence.mean_copies = float(depth.mean()), float(copies.mean())
+        if purity is not None:
+            reads = np.bincount(copies, depth)[1:]
+            evidence.effective_depth = float(reads @ vaf_scale(purity, np.arange(len(reads)) + 1)) / len(depth)
+            result.features = {"lineage": lineage_features(groups, purity, result.purity.given).tolist()}
+    return result
+
+
+def lineage_features(groups: ReadGroups, purity: float, given: float | None) -> Floats:
+    counts = groups.histogram(purity, features.EDGES)
+    # Calls near the floor are made mostly where the depth is high, so they would overstate it.
+    well_seen = groups.alt_reads >= 0.25 * groups.effective_depth(purity)
+    typical = groups[well_seen] if well_seen.any() else groups
+    depths = typical.effective_depth(purity)
+    depth, copies = typical.mean(depths), groups.mean(groups.total_cn)
+    return features.feature_rows(
+        counts[None] * min(1.0, features.MAX_MUTATIONS / max(counts.sum(), 1)),
+        effective_depth=min(depth, features.MAX_EFFECTIVE_DEPTH),
+        depth_spread=min(typical.mean((depths / depth - 1) ** 2) ** 0.5, 0.85),
+        vaf_scale=float(vaf_scale(purity, copies)),
+        doubled_share=groups.mean(groups.doubled),
+        purity_correction=np.nan if given is None else float(np.clip(scale_ratio(purity, given, copies), 0.35, 2.3)),
+    )[0]

@@ -1,0 +1,1 @@
+"""From features to posteriors and a verdict, without PyTorch."""

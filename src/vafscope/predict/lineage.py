@@ -1,0 +1,71 @@
+"""Reading the default model's outputs as estimates of a tumour's evolution."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from vafscope import features
+from vafscope.arrays import Floats
+from vafscope.predict.model import Model
+from vafscope.predict.posterior import quantile, split_posteriors
+from vafscope.quantities import INTERVAL, POWER_DOUBLING_EDGES, POWER_VAF_EDGES, fitness_from_gain, subclone_slots
+from vafscope.result import Estimate, Power, Prediction, Subclone
+
+# The median, the interval's ends, then the quantiles that a report draws.
+LEVELS = np.array([0.5, *INTERVAL, *np.arange(0.01, 1, 0.02)])
+
+
+@dataclass(frozen=True)
+class Assumptions:
+    """What a VAF histogram cannot tell, but rates, fitness and times depend on."""
+
+    tumour_size: float = 1e10
+    death_ratio: float = 0.2
+
+
+def estimate(values: Floats) -> Estimate:
+    """From a quantity's values at `LEVELS`."""
+    value, lo, hi, *quantiles = (float(f"{number:.5g}") for number in values)
+    return Estimate(value=value, lo=lo, hi=hi, quantiles=quantiles)
+
+
+def predict_lineage(model: Model, row: Floats, mutations: int, assumptions: Assumptions) -> tuple[Prediction, float]:
+    """The prediction, and the factor by which the VAF scale of `row` is too small."""
+    outputs = {name: values[0] for name, values in model.run(row[None]).items()}
+    posteriors = split_posteriors(outputs["posteriors"], model.card.quantities)
+    values = {q.name: quantile(q, posteriors[q.name], LEVELS[:, None]) for q in model.card.quantities}
+    survival = 1 - assumptions.death_ratio
+    slots = subclone_slots(int(outputs["count"].argmax()))
+    # Whether two subclones are nested is unknown, so take the middle of what each case leaves to the ancestor.
+    fractions = [2 * values[f"vaf_{slot}"][0] for slot in slots] or [0.0]
+    ancestor = (max(1 - sum(fractions), 0.05) * (1 - fractions[0])) ** 0.5
+
+    subclones = []
+    for slot in slots:
+        emergence = values[f"doublings_{slot}"] - np.log2(survival)
+        fitness = fitness_from_gain(values[f"log_gain_{slot}"], emergence, ancestor, assumptions.tumour_size)
+        subclones.append(
+            Subclone(vaf=estimate(values[f"vaf_{slot}"]), fitness=estimate(fitness), emergence=estimate(emergence))
+        )
+    shown = float(row[: features.BINS].sum())
+    seen = shown if shown < 0.999 * features.MAX_MUTATIONS else mutations
+    chance = outputs["power"].astype(float).reshape(len(POWER_VAF_EDGES) - 1, -1)
+    cell_areas = np.outer(np.diff(POWER_VAF_EDGES), np.diff(POWER_DOUBLING_EDGES))
+    prediction = Prediction(
+        model=model.name,
+        model_checksum=model.checksum,
+        count_probabilities=outputs["count"].astype(float).round(6).tolist(),
+        p_selection=round(1 - float(outputs["count"][0]), 6),
+        subclones=subclones,
+        mutation_rate=estimate(np.exp(values["log_relative_rate"]) * seen * survival),
+        power=Power(
+            vaf_edges=list(POWER_VAF_EDGES),
+            emergence_edges=(np.array(POWER_DOUBLING_EDGES) - np.log2(survival)).round(2).tolist(),
+            chance=chance.round(3).tolist(),
+            mean=round(float(np.average(chance, weights=cell_areas)), 3),
+        ),
+        novelty=round(float(outputs["novelty"]) / model.card.novelty_limit, 3),
+        tumour_size=assumptions.tumour_size,
+        death_ratio=assumptions.death_ratio,
+    )
+    return prediction, float(np.exp(values["log_peak_error"][0]))

@@ -1,0 +1,1 @@
+"""Readers of variants, segments, purities and sample sheets. They know nothing of models."""

@@ -1,0 +1,86 @@
+"""Sample sheets."""
+
+import os
+from pathlib import Path
+
+from vafscope.errors import InputError
+from vafscope.limits import MAX_SAMPLES
+from vafscope.read.purity import PurityTable, is_purity_value, parse_purity, read_purity_table
+from vafscope.read.table import MISSING, column_key, describe_opening, find_table
+from vafscope.read.tumour_column import listing
+from vafscope.samples import Sample
+
+# Each column, and the other names that it is known by.
+_COLUMNS = {
+    "sample": ("sample", "tumoursample", "tumorsample", "sampleid", "samplename"),
+    "vcf": ("vcf", "variants", "maf"),
+    "purity": ("purity", "cnaextra", "tumourpurity", "tumorpurity"),
+    "segments": ("segments", "cnasegments"),
+    "patient": ("patient", "patientid"),
+    "tumour": ("tumour", "tumor"),
+}
+_MAX_FAULTS_SHOWN = 50
+
+
+def read_sheet(path: Path, purity_table: Path | None = None, base: Path | None = None) -> list[Sample]:
+    """All of a sheet's faults are raised together. Its files are not opened, so a bad one fails only its sample."""
+    table = find_table(path, lambda keys: keys & set(_COLUMNS["sample"]) and keys & set(_COLUMNS["vcf"]))
+    if table is None:
+        raise InputError(f"{path.name}: a sample sheet needs the columns sample and vcf. {describe_opening(path)}")
+    keys = {column: table.first_of(*names) for column, names in _COLUMNS.items()}
+    rows = table.read(list(keys.values()), MAX_SAMPLES)
+    purities = read_purity_table(purity_table) if purity_table else None
+    faults = _misspelt_columns(table.names, [column for column, key in keys.items() if key is None])
+    samples = []
+    first_line: dict[str, int] = {}
+    for row, line in enumerate(rows.lines):
+        cells = {column: rows.cells[key][row] if key else "" for column, key in keys.items()}
+        sample, problems = _sample(cells, base or path.parent, purities)
+        if sample.name and first_line.setdefault(sample.name.casefold(), line) != line:
+            problems.append(f"sample '{sample.name}' is also on line {first_line[sample.name.casefold()]}")
+        faults += [f"line {line}: {problem}" for problem in problems]
+        samples.append(sample)
+    if purities and not any(purities.find(sample.name, sample.tumour) for sample in samples):
+        faults.append(f"no sample is in {purities.file}, which has {listing(list(purities.entries))}")
+    if faults:
+        more = [f"and {len(faults) - _MAX_FAULTS_SHOWN} more"] if len(faults) > _MAX_FAULTS_SHOWN else []
+        raise InputError("\n  ".join([f"{path.name}: please correct the sheet:", *faults[:_MAX_FAULTS_SHOWN], *more]))
+    return samples
+
+
+def _misspelt_columns(names: list[str], absent: list[str]) -> list[str]:
+    """An optional column that is silently ignored would change the results."""
+    from difflib import get_close_matches
+
+    known = {key for aliases in _COLUMNS.values() for key in aliases}
+    return [
+        f"column '{name}' is not known; did you mean '{close[0]}'?"
+        for name in names
+        if column_key(name) not in known and (close := get_close_matches(column_key(name), absent, 1, 0.82))
+    ]
+
+
+def _sample(cells: dict[str, str], base: Path, purities: PurityTable | None) -> tuple[Sample, list[str]]:
+    name = cells["sample"]
+    given = {column: text for column, text in cells.items() if text.lower() not in MISSING}
+    problems = [f"the {column} holds a line break or tab" for column, text in cells.items() if set(text) & set("\t\n")]
+    if not name:
+        problems.append("the sample has no name")
+    if "vcf" not in given:
+        problems.append("the vcf column is empty")
+
+    def file(text: str) -> Path:
+        return Path(os.path.abspath(base / os.path.expanduser(text)))  # noqa: PTH100, PTH111
+
+    purity: float | Path | None = None
+    try:
+        if "purity" in given:
+            text = given["purity"]
+            is_file = not is_purity_value(text) and (set(text) & set("./") or os.path.exists(file(text)))  # noqa: PTH110
+            purity = file(text) if is_file else parse_purity(text)
+        elif purities and (listed := purities.find(name, given.get("tumour"))):
+            purity = purities.purity(listed)
+    except (ValueError, InputError) as error:
+        problems.append(str(error).removesuffix("."))
+    segments = file(given["segments"]) if "segments" in given else None
+    return Sample(name, file(cells["vcf"]), purity, segments, given.get("patient"), given.get("tumour")), problems

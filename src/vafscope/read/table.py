@@ -1,0 +1,212 @@
+"""Tables as people, spreadsheets and R save them."""
+
+import csv
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from io import StringIO
+from itertools import chain, islice
+from operator import itemgetter
+from pathlib import Path
+
+import numpy as np
+
+from vafscope.arrays import Floats, Integers, Texts
+from vafscope.errors import InputError
+from vafscope.limits import MAX_LINE_BYTES, MAX_ROWS
+from vafscope.mutations import UNKNOWN, texts
+from vafscope.read.text import first_bytes, text_blocks
+
+MISSING = frozenset(("", ".", "-", "na", "n/a", "#n/a", "<na>", "nan", "null", "none"))
+_DELIMITERS = ("\t", ",", ";", "|", " ")
+_HEADER_SEARCH_LINES = 500
+_CHUNK_ROWS = 50_000
+_GROUPED = re.compile(r"[1-9]\d{0,2}([,.' \u00a0\u202f\u2019_])\d{3}(\1\d{3})*")
+csv.field_size_limit(MAX_LINE_BYTES)
+
+
+def column_key(name: str) -> str:
+    """A column's name without case, spaces or punctuation."""
+    return re.sub(r"[\W_]", "", name.lower())
+
+
+def parse_number(text: str) -> float:
+    """A number with a decimal point or comma, or NaN for a missing one."""
+    return np.nan if text.lower() in MISSING else float(text.replace(",", "."))
+
+
+def _parse_whole(text: str) -> int:
+    if text.lower() in MISSING:
+        return UNKNOWN
+    if grouped := _GROUPED.fullmatch(text):
+        if grouped[1] in ".," and text[-4:] == grouped[1] + "000" and not grouped[2]:
+            raise ValueError(f"could mean {text[:-4]} or {text[:-4]}000; save numbers without separators")
+        if grouped[1] != "." or grouped[2]:
+            return int(text.replace(grouped[1], ""))
+    with suppress(ValueError):
+        if (value := parse_number(text)).is_integer() and 0 <= value < 2**40:
+            return int(value)
+    raise ValueError("is not a whole number of 0 or more")
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Some rows of a table, by column key."""
+
+    file: str
+    lines: list[int]
+    cells: dict[str, list[str]]
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.cells
+
+    def where(self, key: str, value: str) -> "Rows":
+        kept = [row for row, cell in enumerate(self.cells[key]) if cell == value]
+        cells = {name: [column[row] for row in kept] for name, column in self.cells.items()}
+        return Rows(self.file, [self.lines[row] for row in kept], cells)
+
+    def text(self, key: str, missing: Collection[str] = MISSING) -> Texts:
+        """A column, with empty text for what is missing. A column that is absent is all missing."""
+        return texts(self._converted(key, lambda cell: "" if cell.lower() in missing else cell))
+
+    def whole(self, key: str) -> Integers:
+        return np.array(self._converted(key, _parse_whole), np.int64)
+
+    def number(self, key: str) -> Floats:
+        def parse(cell: str) -> float:
+            with suppress(ValueError):
+                if not abs(value := parse_number(cell)) > 1e15:
+                    return value
+            raise ValueError("is not a number")
+
+        return np.array(self._converted(key, parse), float)
+
+    def _converted(self, key: str, convert: Callable[[str], object]) -> list:  # type: ignore[type-arg]
+        column = self.cells.get(key) or [""] * len(self)
+        values = {}
+        for cell in dict.fromkeys(column):
+            try:
+                values[cell] = convert(cell)
+            except ValueError as error:
+                line = self.lines[column.index(cell)]
+                raise InputError(f"{self.file}, line {line}: '{cell[:40]}' in column '{key}' {error}.") from error
+        return list(map(values.__getitem__, column))
+
+
+@dataclass(frozen=True)
+class Table:
+    """A table whose header has been found. Rows are read on demand."""
+
+    path: Path
+    delimiter: str
+    names: list[str]
+    first_row: int  # lines before the data
+
+    @property
+    def keys(self) -> list[str]:
+        return [column_key(name) for name in self.names]
+
+    def first_of(self, *keys: str) -> str | None:
+        return next((key for key in keys if key in self.keys), None)
+
+    def chunks(self, wanted: Collection[str | None], limit: int) -> Iterator[Rows]:
+        """The wanted columns that exist, a run of rows at a time."""
+        keys = self.keys
+        present = [key for key in dict.fromkeys(keys) if key in wanted]
+        for key in present:
+            if keys.count(key) > 1:
+                raise InputError(f"{self.path.name}: more than one column is named '{key}'. Keep one.")
+        pick = itemgetter(*(keys.index(key) for key in present), 0)
+        rows, seen = self._rows(), 0
+        while chunk := [(line, pick(cells)) for line, cells in islice(rows, _CHUNK_ROWS)]:
+            if (seen := seen + len(chunk)) > limit:
+                raise InputError(f"{self.path.name}: more than the limit of {limit:,} rows.")
+            lines, picked = zip(*chunk, strict=True)
+            columns = zip(present, zip(*picked, strict=True), strict=False)
+            yield Rows(self.path.name, list(lines), {key: list(map(str.strip, cells)) for key, cells in columns})
+
+    def read(self, wanted: Collection[str | None], limit: int = MAX_ROWS) -> Rows:
+        chunks = list(self.chunks(wanted, limit))
+        if not chunks:
+            raise InputError(f"{self.path.name}: the table has a header but no rows. Check the step that wrote it.")
+        cells = {key: [cell for chunk in chunks for cell in chunk.cells[key]] for key in chunks[0].cells}
+        return Rows(self.path.name, [line for chunk in chunks for line in chunk.lines], cells)
+
+    def _rows(self) -> Iterator[tuple[int, list[str]]]:
+        width, row_names, first_width = len(self.names), None, 0
+        lines = islice(_lines(self.path), self.first_row, None)
+        reader = _reader(lines, self.delimiter)
+        try:
+            for cells in reader:
+                line = self.first_row + reader.line_num
+                if not (cells and cells[0].strip()) and not "".join(cells).strip():
+                    continue
+                if cells[0].startswith("#") and not "".join(cells[1:]).strip():
+                    continue
+                if row_names is None:
+                    first_width = len(cells)
+                    row_names = self._has_row_names(cells)
+                if row_names:
+                    if len(cells) != first_width:
+                        raise InputError(f"{self.path.name}, line {line}: the rows have different numbers of fields.")
+                    cells = cells[1:]
+                if len(cells) != width:
+                    cells = self._fitted(cells, line)
+                if cells[-1] != self.names[-1] or cells != self.names:
+                    yield line, cells
+        except csv.Error as error:
+            raise InputError(f"{self.path.name}, line {self.first_row + reader.line_num}: {error}.") from error
+
+    def _has_row_names(self, cells: list[str]) -> bool:
+        """R writes one more field than its header has. With commas, that is more likely a decimal comma."""
+        return self.delimiter != "," and len(cells) == len(self.names) + 1 and bool(cells[-1].strip())
+
+    def _fitted(self, cells: list[str], line: int) -> list[str]:
+        width = len(self.names)
+        if "".join(cells[width:]).strip() or (len(cells) < width and self.first_of("altreads", "taltcount")):
+            raise InputError(
+                f"{self.path.name}, line {line}: {len(cells)} fields where the header has {width}. "
+                "The file may be truncated, or a value may hold the separator and need quotes."
+            )
+        return cells[:width] + [""] * (width - len(cells))
+
+
+def find_table(path: Path, is_header: Callable[[set[str]], object]) -> Table | None:
+    """The table under the first line that `is_header` accepts, given the keys of that line's cells."""
+    for number, line in enumerate(opening_lines(path), 1):
+        for delimiter, cells in splits(line):
+            if len(cells) < 5000 and is_header({column_key(cell) for cell in cells}):
+                return Table(path, delimiter, cells, number)
+    return None
+
+
+def opening_lines(path: Path) -> list[str]:
+    first_bytes(path)
+    return [line.rstrip("\n") for line in islice(_lines(path), _HEADER_SEARCH_LINES)]
+
+
+def splits(line: str) -> Iterator[tuple[str, list[str]]]:
+    """The line's cells under each separator in turn."""
+    for delimiter in _DELIMITERS:
+        if delimiter in line or delimiter == ",":
+            with suppress(csv.Error):
+                yield delimiter, next(_reader([line], delimiter), [])
+
+
+def describe_opening(path: Path) -> str:
+    first = next((line for line in opening_lines(path) if line.strip() and not line.startswith("##")), "")
+    return f"It starts with: {' '.join(first.split())[:120]!r}"
+
+
+def _reader(lines: Iterator[str] | Sequence[str], delimiter: str):  # type: ignore[no-untyped-def]  # noqa: ANN202
+    if delimiter == " ":
+        lines = (line.strip() for line in lines)
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=False)
+
+
+def _lines(path: Path) -> Iterator[str]:
+    return chain.from_iterable(map(StringIO, text_blocks(path)))

@@ -1,0 +1,69 @@
+"""Lines of a plain, gzip or bgzip file, whatever its name."""
+
+import gzip
+import os
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BufferedIOBase
+from pathlib import Path
+
+from vafscope.errors import InputError
+from vafscope.limits import MAX_LINE_BYTES, MAX_TEXT_BYTES
+
+_BLOCK = 1 << 20
+# bgzip's last block is empty, so that a file cut between blocks can be told from a whole one (SAM spec, 4.1.2).
+_BGZF_END = bytes.fromhex("1f8b08040000000000ff0600424302001b0003000000000000000000")
+
+
+@contextmanager
+def open_binary(path: Path) -> Iterator[BufferedIOBase]:
+    if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on names that are too long)
+        raise InputError(f"{path}: no such file. Check the path.")
+    if not path.is_file():
+        raise InputError(f"{path.name}: not a regular file. Give the path of a file.")
+    try:
+        with path.open("rb") as raw:
+            start = raw.read(16)
+            if start[:4] == _BGZF_END[:4] and start[12:14] == b"BC":
+                raw.seek(max(path.stat().st_size - len(_BGZF_END), 0))
+                if raw.read() != _BGZF_END:
+                    raise EOFError
+            raw.seek(0)
+            yield gzip.GzipFile(fileobj=raw) if start[:2] == _BGZF_END[:2] else raw
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise InputError(f"{path.name}: the compressed file is truncated or damaged. Copy it again.") from error
+    except OSError as error:
+        raise InputError(f"{path.name}: cannot be read ({error.strerror}).") from error
+
+
+def first_bytes(path: Path, size: int = 1 << 16) -> bytes:
+    with open_binary(path) as stream:
+        start = stream.read(size)
+    if not start.strip():
+        raise InputError(f"{path.name}: the file is empty. Check the step that wrote it.")
+    return start
+
+
+def text_blocks(path: Path, errors: str = "strict") -> Iterator[str]:
+    """Runs of whole lines. Every line ends in a line feed, except perhaps the file's last."""
+    with open_binary(path) as stream:
+        rest, size = b"", 0
+        while block := rest + (fresh := stream.read(_BLOCK)):
+            size += len(fresh)
+            end = (block.rfind(b"\n") + 1 or block.rfind(b"\r", 0, -1) + 1) if fresh else len(block)
+            block, rest = block[:end], block[end:]
+            if len(rest) > MAX_LINE_BYTES:
+                raise InputError(f"{path.name}: a line is longer than the limit of {MAX_LINE_BYTES:,} bytes.")
+            if size > MAX_TEXT_BYTES:
+                raise InputError(f"{path.name}: larger than the limit of {MAX_TEXT_BYTES:,} bytes of text.")
+            try:
+                text = block.decode("utf-8-sig", errors)
+                if "\0" in text:
+                    raise UnicodeError
+            except UnicodeError as error:
+                raise InputError(
+                    f"{path.name}: not UTF-8 text. If it is a spreadsheet, save it as 'CSV UTF-8'."
+                ) from error
+            if text:
+                yield text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

@@ -1,0 +1,52 @@
+"""summary.tsv: one row for each sample."""
+
+from collections.abc import Iterator, Sequence
+
+from vafscope import tsv
+from vafscope.result import Estimate, Result
+
+Row = dict[str, str | float | None]
+
+
+def summary_row(result: Result) -> Row:
+    prediction, purity, evidence = result.prediction, result.purity, result.evidence
+    subclones = dict(enumerate(prediction.subclones if prediction else [], 1))
+
+    def by_subclone(rank: int, quantity: str) -> Row:
+        return _interval(f"subclone{rank}_{quantity}", getattr(subclones.get(rank), quantity, None))
+
+    return {
+        "sample": result.sample,
+        "patient": result.patient,
+        "call": result.call,
+        "reason": result.reason,
+        "p_selection": prediction.p_selection if prediction else None,
+        "n_subclones": len(subclones) if prediction else None,
+        **by_subclone(1, "vaf"),
+        **by_subclone(2, "vaf"),
+        **_interval("mutation_rate", prediction.mutation_rate if prediction else None),
+        **by_subclone(1, "fitness"),
+        **by_subclone(1, "emergence"),
+        **by_subclone(2, "fitness"),
+        **by_subclone(2, "emergence"),
+        "purity_given": purity.given if purity else None,
+        "purity_used": purity.used if purity else None,
+        "mean_depth": evidence.mean_depth if evidence else None,
+        "effective_depth": evidence.effective_depth if evidence else None,
+        "n_mutations": evidence.n_mutations if evidence else None,
+        "detection_power": prediction.power.mean if prediction and prediction.power else None,
+    }
+
+
+def summary_lines(results: Sequence[Result]) -> Iterator[str]:
+    rows = [summary_row(result) for result in results]
+    return tsv.lines({column: [_cell(row[column]) for row in rows] for column in rows[0]})
+
+
+def _interval(name: str, estimate: Estimate | None) -> Row:
+    values = (estimate.value, estimate.lo, estimate.hi) if estimate else (None,) * 3
+    return dict(zip((name, f"{name}_lo", f"{name}_hi"), values, strict=True))
+
+
+def _cell(value: str | float | None) -> str:
+    return tsv.text_cell(value) if isinstance(value, str) else tsv.number_cell(value)

@@ -1,0 +1,117 @@
+"""Small SVG charts. A plotting library would take several times longer than the whole analysis."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from markupsafe import Markup, escape
+from numpy.typing import ArrayLike
+
+# Okabe and Ito's palette, which colour-blind readers can tell apart.
+COLOURS = {"tail": "#8c8c8c", "subclone1": "#d55e00", "subclone2": "#009e73", "clonal": "#0072b2"}
+INK, FAINT, BARS = "#222222", "#666666", "#dcdfe3"
+
+
+def ticks(low: float, high: float, about: int = 5) -> list[float]:
+    rough = (high - low) / about
+    power = 10 ** math.floor(math.log10(rough))
+    step = power * min((1, 2, 5, 10), key=lambda size: abs(math.log(size * power / rough)))
+    return [
+        round(step * index, 10) for index in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
+    ]
+
+
+def label(number: float) -> str:
+    return f"{number:,.0f}" if abs(number) >= 1000 else f"{number:.3g}"
+
+
+@dataclass
+class Chart:
+    """A plot area inside margins (left, top, right, bottom). Drawing methods take data coordinates."""
+
+    title: str
+    size: tuple[int, int]
+    x_range: tuple[float, float]
+    y_range: tuple[float, float]
+    margins: tuple[int, int, int, int] = (56, 12, 14, 42)
+    parts: list[str] = field(default_factory=list)
+
+    def x(self, values: ArrayLike) -> np.ndarray:
+        return np.interp(values, self.x_range, (self.margins[0], self.size[0] - self.margins[2]))  # type: ignore[arg-type]
+
+    def y(self, values: ArrayLike) -> np.ndarray:
+        return np.interp(values, self.y_range, (self.size[1] - self.margins[3], self.margins[1]))  # type: ignore[arg-type]
+
+    def area(self, x: ArrayLike, y: ArrayLike, colour: str, opacity: float = 1, base: ArrayLike | None = None) -> None:
+        x = np.asarray(x)
+        under = (x[[-1, 0]], np.full(2, self.y_range[0])) if base is None else (x[::-1], np.asarray(base)[::-1])
+        points = self._points(np.append(x, under[0]), np.append(y, under[1]))
+        self.parts.append(f'<polygon points="{points}" fill="{colour}" fill-opacity="{opacity}"/>')
+
+    def bars(self, edges: ArrayLike, heights: ArrayLike, colour: str) -> None:
+        self.area(np.repeat(edges, 2)[1:-1], np.repeat(heights, 2), colour)
+
+    def box(self, x: tuple[float, float], y: tuple[float, float], colour: str, opacity: float = 1) -> None:
+        self.area(x, (y[1], y[1]), colour, opacity, base=(y[0], y[0]))
+
+    def line(self, x: ArrayLike, y: ArrayLike, colour: str, width: float = 1.5, dashed: bool = False) -> None:
+        dashes = ' stroke-dasharray="4 3"' if dashed else ""
+        self.parts.append(
+            f'<polyline points="{self._points(x, y)}" fill="none" stroke="{colour}" stroke-width="{width}"{dashes}/>'
+        )
+
+    def dots(self, x: ArrayLike, y: ArrayLike, colour: str, size: float = 3, opacity: float = 0.6) -> None:
+        pairs = zip(self.x(x).tolist(), self.y(y).tolist(), strict=True)
+        if path := "".join(f"M{across:.1f} {up:.1f}h.01" for across, up in pairs):
+            self.parts.append(
+                f'<path d="{path}" stroke="{colour}" stroke-width="{size}" stroke-opacity="{opacity}" '
+                'stroke-linecap="round" fill="none"/>'
+            )
+
+    def text(self, x: float, y: float, words: str, anchor: str = "middle", colour: str = INK, size: int = 12) -> None:
+        """At a position in pixels."""
+        self.parts.append(
+            f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}" fill="{colour}" font-size="{size}">'
+            f"{escape(words)}</text>"
+        )
+
+    def x_axis(self, name: str, marks: Sequence[tuple[float, str]] | None = None, about: int = 5) -> None:
+        base = float(self.y(self.y_range[0]))
+        self.line(self.x_range, [self.y_range[0]] * 2, FAINT, 1)
+        for value, words in [(tick, label(tick)) for tick in ticks(*self.x_range, about)] if marks is None else marks:
+            self.parts.append(f'<path d="M{self.x(value):.1f} {base:.1f}v4" stroke="{FAINT}"/>')
+            self.text(float(self.x(value)), base + 16, words, colour=FAINT, size=11)
+        if name:
+            self.text(float(self.x(sum(self.x_range) / 2)), base + 35, name)
+
+    def y_axis(self, name: str, marks: Sequence[tuple[float, str]] | None = None, about: int = 4) -> None:
+        left, middle = self.margins[0], float(self.y(sum(self.y_range) / 2))
+        self.line([self.x_range[0]] * 2, self.y_range, FAINT, 1)
+        for value, words in [(tick, label(tick)) for tick in ticks(*self.y_range, about)] if marks is None else marks:
+            self.parts.append(f'<path d="M{left} {self.y(value):.1f}h-4" stroke="{FAINT}"/>')
+            self.text(left - 7, float(self.y(value)) + 4, words, "end", FAINT, 11)
+        self.parts.append(f'<g transform="translate(12 {middle:.1f}) rotate(-90)">')
+        self.text(0, 0, name)
+        self.parts.append("</g>")
+
+    def legend(self, entries: Sequence[tuple[str, str]]) -> None:
+        """One row in the top margin."""
+        x = float(self.margins[0])
+        for words, colour in entries:
+            self.parts.append(f'<rect x="{x:.0f}" y="3" width="11" height="11" fill="{colour}"/>')
+            self.text(x + 16, 13, words, "start")
+            x += 32 + 6.4 * len(words)
+
+    def svg(self) -> Markup:
+        width, height = self.size
+        return Markup(
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" '
+            f'height="{height}" role="img" aria-label="{escape(self.title)}" '
+            f'font-family="Helvetica, Arial, sans-serif">{"".join(self.parts)}</svg>'
+        )
+
+    def _points(self, x: ArrayLike, y: ArrayLike) -> str:
+        return " ".join(
+            f"{a:.4g},{b:.4g}" for a, b in zip(self.x(x).round(1).tolist(), self.y(y).round(1).tolist(), strict=True)
+        )

@@ -1,0 +1,60 @@
+"""Copy-number segments, and the copy number that they give each mutation."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from vafscope.arrays import Flags, Integers, Texts
+from vafscope.errors import InputError
+from vafscope.mutations import UNKNOWN, Mutations, chromosome_name
+
+
+@dataclass(frozen=True)
+class Segments:
+    """Positions are 1-based with both ends included. Unknown copy numbers are `UNKNOWN`."""
+
+    file: str
+    format: str
+    chrom: Texts
+    start: Integers
+    end: Integers
+    total: Integers
+    minor: Integers
+    subclonal: Flags
+    gaps_are_diploid: bool = False
+    notes: list[str] = field(default_factory=list)
+
+
+def with_copy_number(mutations: Mutations, segments: Segments) -> Mutations:
+    """Where segments overlap and disagree, the copy number is unknown."""
+    if (mutations.pos == UNKNOWN).all():
+        raise InputError(f"{segments.file}: the mutations have no positions to place in these segments.")
+    names, index = mutations.chromosomes
+    plain = np.array([chromosome_name(name) for name in segments.chrom], object)
+    states, state_of = np.unique([segments.total, segments.minor, segments.subclonal], axis=1, return_inverse=True)
+    # Per mutation: how many segments cover it, and the sums of their state numbers and of those squared.
+    cover = np.zeros((3, len(mutations)), np.int64)
+    for name in set(names) & set(plain):
+        here, sites = plain == name, np.flatnonzero(index == names.index(name))
+        powers = state_of.ravel()[here] ** np.arange(3)[:, None]
+        for bounds, sign in ((segments.start[here], 1), (segments.end[here] + 1, -1)):
+            order = bounds.argsort()
+            passed = np.pad(powers[:, order].cumsum(axis=1), ((0, 0), (1, 0)))
+            cover[:, sites] += sign * passed[:, bounds[order].searchsorted(mutations.pos[sites], side="right")]
+    layers = cover[0]
+    if not (set(names) & set(plain) if segments.gaps_are_diploid else layers.any()):
+        raise InputError(
+            f"{segments.file}: no mutation lies in any segment. The variants are on {_some(mutations.chrom)} "
+            f"and the segments on {_some(segments.chrom)}. Check that both are of this sample and one genome build."
+        )
+    agreed = (layers > 0) & (cover[1] ** 2 == cover[2] * layers)
+    total, minor, subclonal = np.where(agreed, states.astype(np.int16)[:, cover[1] // layers.clip(min=1)], UNKNOWN)
+    if segments.gaps_are_diploid:
+        baseline = (layers == 0) & mutations.autosomal
+        total[baseline], minor[baseline] = 2, 1
+    return replace(mutations, total_cn=total, minor_cn=minor, subclonal_cn=subclonal == 1)
+
+
+def _some(chromosomes: Texts) -> str:
+    names = sorted(set(chromosomes.tolist()), key=lambda name: (len(name), name))
+    return ", ".join(names[:5]) + (", ..." if len(names) > 5 else "")

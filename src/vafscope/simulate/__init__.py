@@ -1,0 +1,1 @@
+"""Synthetic tumours: their growth, their sequencing and their calls."""

@@ -1,0 +1,163 @@
+"""The files that pass between stages, and `mutations.tsv.gz`."""
+
+import json
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+from pydantic import ValidationError
+
+from vafscope import tsv
+from vafscope.adjust.stage import Adjusted
+from vafscope.adjust.usable import Use
+from vafscope.cluster.mixture import CLONES
+from vafscope.cluster.stage import Clustered
+from vafscope.copy_number import vaf_scale
+from vafscope.errors import InputError
+from vafscope.files import write_text
+from vafscope.limits import MAX_MUTATIONS
+from vafscope.mutations import Mutations, texts
+from vafscope.read.table import Rows, Table, find_table, opening_lines
+from vafscope.read.text import first_bytes
+from vafscope.result import Result, Stage
+
+_RECORD_PREFIX = "##vafscope="
+_MAX_RESULT_BYTES = 20_000_000
+_TEXTS = ("chrom", "ref", "alt", "gene", "protein_change")
+_LABELS = np.array([use.label for use in Use], object)
+Columns = dict[str, list[str]]
+
+
+def write_result(path: Path, result: Result) -> None:
+    write_text(path, result.model_dump_json() + "\n")
+
+
+def read_result(path: Path, stage: Stage) -> Result:
+    return _parse_result(path, first_bytes(path, _MAX_RESULT_BYTES), stage)
+
+
+def write_extracted(path: Path, mutations: Mutations) -> None:
+    write_text(path, _table(len(mutations), lambda rows: _count_columns(mutations[rows])))
+
+
+def write_adjusted(path: Path, adjusted: Adjusted) -> None:
+    """A table of mutations, under one line that holds the sample's record."""
+    table = _table(len(adjusted.use), lambda rows: _adjusted_columns(adjusted, adjusted.result, rows))
+    record = f"{_RECORD_PREFIX}{adjusted.result.model_dump_json()}\n"
+    write_text(path, (text for part in ([record], table) for text in part))
+
+
+def read_adjusted(path: Path) -> Adjusted:
+    first = opening_lines(path)[0]
+    result = _parse_result(path, first.removeprefix(_RECORD_PREFIX).encode(), "purity-adjust")
+    parts = [(stored_mutations(rows), _uses(rows)) for rows in mutation_table(path).chunks(STORED_KEYS, MAX_MUTATIONS)]
+    mutations = Mutations.join([part[0] for part in parts])
+    source = result.source
+    if len(mutations) != (source.records - sum(source.dropped.values()) if source else 0):
+        raise InputError(f"{path.name}: rows are missing or were added. Run purity-adjust again.")
+    return Adjusted(result, mutations, np.concatenate([np.zeros(0, np.int8), *(part[1] for part in parts)]))
+
+
+def write_mutations(path: Path, clustered: Clustered) -> None:
+    def columns(rows: slice) -> Columns:
+        return _adjusted_columns(clustered.adjusted, clustered.result, rows) | _clone_columns(clustered, rows)
+
+    write_text(path, _table(len(clustered.adjusted.use), columns))
+
+
+STORED_KEYS = ("chrom", "pos", "ref", "alt", "altreads", "depth", "totalcn", "minorcn", "gene", "proteinchange", "use")
+
+
+def mutation_table(path: Path) -> Table:
+    table = find_table(path, set(STORED_KEYS).issubset)
+    if table is None:
+        raise InputError(f"{path.name}: not a table of mutations that vafscope wrote.")
+    return table
+
+
+def stored_mutations(rows: Rows) -> Mutations:
+    def text(name: str) -> object:
+        cells = rows.cells[name.replace("_", "")]
+        original = {cell: "" if cell == "NA" else tsv.unguarded(cell) for cell in set(cells)}
+        return texts(list(map(original.__getitem__, cells)))
+
+    return Mutations.build(
+        rows.whole("altreads"),
+        rows.whole("depth"),
+        pos=rows.whole("pos"),
+        total_cn=rows.whole("totalcn").astype(np.int16),
+        minor_cn=rows.whole("minorcn").astype(np.int16),
+        **{name: text(name) for name in _TEXTS},
+    )
+
+
+def _uses(rows: Rows) -> np.ndarray:
+    codes = {use.label: use.value for use in Use}
+    try:
+        return np.array(list(map(codes.__getitem__, rows.cells["use"])), np.int8)
+    except KeyError as error:
+        raise InputError(f"{rows.file}: {error} is not a value of the column 'use'.") from error
+
+
+def _parse_result(path: Path, text: bytes, stage: Stage) -> Result:
+    try:
+        result = Result.model_validate_json(text)
+    except ValidationError as error:
+        if any(fault["loc"] == ("format_version",) for fault in error.errors()):
+            version = json.loads(text)["format_version"]
+            raise InputError(f"{path.name}: format version {version} needs a newer vafscope.") from error
+        raise InputError(f"{path.name}: not the output of `vafscope {stage}`, or damaged.") from error
+    if result.stage != stage:
+        raise InputError(f"{path.name}: this is the output of `{result.stage}`, but that of `{stage}` is needed.")
+    return result
+
+
+def _table(size: int, columns: Callable[[slice], Columns]) -> Iterator[str]:
+    for start in range(0, max(size, 1), tsv.ROWS_AT_ONCE):
+        yield from tsv.lines(columns(slice(start, start + tsv.ROWS_AT_ONCE)), header=start == 0)
+
+
+def _count_columns(mutations: Mutations) -> Columns:
+    return {
+        "chrom": tsv.text_cells(mutations.chrom),
+        "pos": tsv.whole_cells(mutations.pos),
+        "ref": tsv.text_cells(mutations.ref),
+        "alt": tsv.text_cells(mutations.alt),
+        "alt_reads": tsv.whole_cells(mutations.alt_reads),
+        "depth": tsv.whole_cells(mutations.depth),
+    }
+
+
+def _adjusted_columns(adjusted: Adjusted, result: Result, rows: slice) -> Columns:
+    mutations = adjusted.mutations[rows]
+    vaf = mutations.alt_reads / mutations.depth
+    purity = (result.purity and result.purity.used) or np.nan
+    scale = vaf_scale(purity, np.where(mutations.total_cn > 0, mutations.total_cn, np.nan))
+    return _count_columns(mutations) | {
+        "total_cn": tsv.whole_cells(mutations.total_cn),
+        "major_cn": tsv.whole_cells(mutations.major_cn),
+        "minor_cn": tsv.whole_cells(mutations.minor_cn),
+        "vaf": tsv.number_cells(vaf),
+        "corrected_vaf": tsv.number_cells(vaf / scale),
+        "use": _LABELS[adjusted.use[rows]].tolist(),
+        "gene": tsv.text_cells(mutations.gene),
+        "protein_change": tsv.text_cells(mutations.protein_change),
+    }
+
+
+def _clone_columns(clustered: Clustered, rows: slice) -> Columns:
+    names = ["clone", *(f"p_{clone}" for clone in CLONES), "multiplicity", "cell_fraction", "observed_cell_fraction"]
+    if clustered.assignment is None or clustered.group is None:
+        return dict.fromkeys(names, ["NA"] * len(clustered.adjusted.use[rows]))
+    group, assignment = clustered.group[rows], clustered.assignment
+    probabilities = assignment.probabilities[group]
+    likeliest = np.where(np.isnan(probabilities[:, 0]), len(CLONES), probabilities.argmax(axis=1))
+    numbers = (
+        *probabilities.T,
+        *(
+            column[group]
+            for column in (assignment.multiplicity, assignment.cell_fraction, assignment.observed_fraction)
+        ),
+    )
+    cells = [np.array([*CLONES, "NA"], object)[likeliest].tolist(), *(tsv.number_cells(column) for column in numbers)]
+    return dict(zip(names, cells, strict=True))

@@ -1,0 +1,1 @@
+"""Fitting and exporting models. Only this package needs PyTorch."""
