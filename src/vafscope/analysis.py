@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from vafscope.adjust.stage import Adjusted, adjust, failed
+from vafscope.assumptions import Assumptions
 from vafscope.cluster.stage import Clustered, cluster
 from vafscope.errors import InputError
 from vafscope.featurize import featurize
-from vafscope.predict.lineage import Assumptions
 from vafscope.predict.model import load_model
 from vafscope.predict.stage import predict
 from vafscope.read.purity import read_purity

@@ -1,10 +1,11 @@
 """The `vafscope` command, and the entry point of the scripts in `bin/`."""
 
+import json
 import os
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
-from typing import Annotated
+from pathlib import Path
 
 import typer
 
@@ -19,13 +20,23 @@ def main(command: str | None = None, arguments: Sequence[str] | None = None) -> 
     # The matrices are small, so threads would only overstep a task's cores and vary the last digits.
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ[variable] = "1"
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    if arguments == ["--version"]:
+        print(f"vafscope {__version__}")
+        return
     app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False, no_args_is_help=True)
     for name in [command] if command else COMMANDS:
         app.command(name, no_args_is_help=True)(_function(name))
     if command is None:
         app.callback()(_vafscope)
+    program = typer.main.get_command(app)
     try:
-        app(arguments, prog_name=command or "vafscope")
+        for run in _runs(arguments) if command else [arguments]:
+            try:
+                program(run, prog_name=command or "vafscope")
+            except SystemExit as finished:
+                if finished.code:
+                    raise
     except InputError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(1)
@@ -36,15 +47,15 @@ def _function(command: str) -> Callable[..., None]:
     return getattr(import_module(f"vafscope.commands.{name}"), name)
 
 
-def _show_version(asked: bool) -> None:
-    if asked:
-        print(f"vafscope {__version__}")
-        raise typer.Exit
+def _runs(arguments: list[str]) -> list[list[str]]:
+    """`--batch FILE` runs a script once for each list of arguments in a JSON file, and starts Python only once."""
+    if arguments[:1] != ["--batch"]:
+        return [arguments]
+    try:
+        return [[*map(str, run), *arguments[2:]] for run in json.loads(Path(arguments[1]).read_bytes())]
+    except (IndexError, OSError, TypeError, ValueError) as error:
+        raise InputError("--batch needs a JSON file that holds a list of lists of arguments.") from error
 
 
-def _vafscope(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
-    """Find selected subclones in tumours from somatic variant calls."""
+def _vafscope() -> None:
+    """Find selected subclones in tumours from somatic variant calls. --version shows the version."""

@@ -6,6 +6,10 @@ from typing import Annotated
 
 import typer
 
+from vafscope.assumptions import Assumptions
+
+TUMOUR_SIZE, DEATH_RATIO = Assumptions()
+
 SheetOption = Annotated[Path, typer.Option("--input", help="Sample sheet, with the columns sample, vcf and purity.")]
 PurityTable = Annotated[Path | None, typer.Option(help="Purities by sample, for those that the sheet gives none.")]
 Outdir = Annotated[Path, typer.Option(help="Folder for the results.")]

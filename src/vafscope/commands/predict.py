@@ -11,13 +11,13 @@ def predict(
     features: Annotated[Path, typer.Argument(help="The output of featurize.")],
     output: Annotated[Path, typer.Option(help="The prediction as JSON, for cluster.")],
     model: options.ModelName = "default",
-    tumour_size: options.TumourSize = 1e10,
-    death_ratio: options.DeathRatio = 0.2,
+    tumour_size: options.TumourSize = options.TUMOUR_SIZE,
+    death_ratio: options.DeathRatio = options.DEATH_RATIO,
     seed: options.Seed = 1,
 ) -> None:
     """Estimate the number, size, fitness and age of selected subclones."""
+    from vafscope.assumptions import Assumptions
     from vafscope.files import protect_inputs
-    from vafscope.predict.lineage import Assumptions
     from vafscope.predict.model import load_model, model_path
     from vafscope.predict.stage import predict
     from vafscope.stage_files import read_result, write_result

@@ -11,17 +11,17 @@ def run(
     outdir: options.Outdir,
     purity_table: options.PurityTable = None,
     model: options.ModelName = "default",
-    tumour_size: options.TumourSize = 1e10,
-    death_ratio: options.DeathRatio = 0.2,
+    tumour_size: options.TumourSize = options.TUMOUR_SIZE,
+    death_ratio: options.DeathRatio = options.DEATH_RATIO,
     jobs: options.Jobs = None,
     seed: options.Seed = 1,
 ) -> None:
     """Analyse every sample of a sheet and write the reports."""
     from vafscope.analysis import Settings
+    from vafscope.assumptions import Assumptions
     from vafscope.cohort import run_cohort
     from vafscope.files import protect_inputs
     from vafscope.outputs import PAGE, planned_outputs
-    from vafscope.predict.lineage import Assumptions
     from vafscope.predict.model import load_model, model_path
     from vafscope.read.sheet import read_sheet
 

@@ -20,8 +20,8 @@ def simulate(
     emergence: Annotated[list[float] | None, typer.Option(help="When it arose, in tumour doublings.")] = None,
     mutation_rate: Annotated[float | None, typer.Option(min=0, help="Per daughter cell.  [default: drawn]")] = None,
     clonal_mutations: Annotated[int | None, typer.Option(min=0, help="In the founder.  [default: drawn]")] = None,
-    death_ratio: options.DeathRatio = 0.2,
-    tumour_size: options.TumourSize = 1e10,
+    death_ratio: options.DeathRatio = options.DEATH_RATIO,
+    tumour_size: options.TumourSize = options.TUMOUR_SIZE,
     depth: Annotated[float, typer.Option(min=2, max=100_000, help="Mean depth.")] = 120,
     purity: Annotated[float, typer.Option(min=0.01, max=1, help="Tumour purity.")] = 1.0,
     dispersion: Annotated[float, typer.Option(min=0, max=0.5, help="Overdispersion of variant reads.")] = 0.0,
@@ -33,6 +33,7 @@ def simulate(
     """Simulate tumours, as VCFs with their truth or as a training set."""
     import numpy as np
 
+    from vafscope.assumptions import Assumptions
     from vafscope.files import protect_inputs
     from vafscope.quantities import QUANTITIES
     from vafscope.simulate.calls import SimulatedCalls, sequence_tumour
@@ -48,7 +49,7 @@ def simulate(
         write_set(output, examples, "lineage", seed, [quantity.name for quantity in QUANTITIES])
         return
     clones = (subclones, tuple(fraction or ()), tuple(emergence or ()))
-    design = Design(*clones, mutation_rate, clonal_mutations, death_ratio, tumour_size)
+    design = Design(*clones, mutation_rate, clonal_mutations, Assumptions(tumour_size, death_ratio))
     sequencing = Sequencing(depth, purity, dispersion=dispersion, min_alt_reads=min_alt_reads, min_vaf=min_vaf)
 
     def one_tumour(rng: np.random.Generator) -> tuple[SimulatedCalls, Truth]:

@@ -1,11 +1,10 @@
 """Reading the default model's outputs as estimates of a tumour's evolution."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from vafscope import features
 from vafscope.arrays import Floats
+from vafscope.assumptions import Assumptions
 from vafscope.predict.model import Model
 from vafscope.predict.posterior import quantile, split_posteriors
 from vafscope.quantities import INTERVAL, POWER_DOUBLING_EDGES, POWER_VAF_EDGES, fitness_from_gain, subclone_slots
@@ -13,14 +12,6 @@ from vafscope.result import Estimate, Power, Prediction, Subclone
 
 # The median, the interval's ends, then the quantiles that a report draws.
 LEVELS = np.array([0.5, *INTERVAL, *np.arange(0.01, 1, 0.02)])
-
-
-@dataclass(frozen=True)
-class Assumptions:
-    """What a VAF histogram cannot tell, but rates, fitness and times depend on."""
-
-    tumour_size: float = 1e10
-    death_ratio: float = 0.2
 
 
 def estimate(values: Floats) -> Estimate:

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from vafscope.assumptions import Assumptions
 from vafscope.copy_number import rescaled_purity, scale_ratio
-from vafscope.predict.lineage import Assumptions, predict_lineage
+from vafscope.predict.lineage import predict_lineage
 from vafscope.predict.model import Model
 from vafscope.predict.verdict import too_poor, verdict
 from vafscope.result import Purity, Result

@@ -1,9 +1,10 @@
 """A tumour made to order: what the user fixes is kept, and the rest is drawn from the prior."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
+from vafscope.assumptions import Assumptions
 from vafscope.errors import InputError
 from vafscope.quantities import fitness_from_gain
 from vafscope.simulate.calls import TrueMutations, lineage_mutations
@@ -19,8 +20,7 @@ class Design:
     emergence: tuple[float, ...] = ()  # in doublings of the ancestral population
     mutation_rate: float | None = None
     clonal_mutations: int | None = None
-    death_ratio: float = 0.2
-    tumour_size: float = 1e10
+    assumptions: Assumptions = field(default_factory=Assumptions)
 
     def __post_init__(self) -> None:
         counts = {len(part) for part in (self.fractions, self.emergence) if part}
@@ -48,7 +48,7 @@ class Truth:
 def grow_to_design(rng: np.random.Generator, design: Design) -> tuple[TrueMutations, Truth]:
     clones = len(design.fractions or design.emergence) or design.subclones
     drawn = draw_tumours(rng, 1, None if clones is None else str(rng.choice(_SCENARIOS[clones])))
-    fraction, nested, survival = drawn.growth.fraction, drawn.growth.nested, 1 - design.death_ratio
+    fraction, nested, survival = drawn.growth.fraction, drawn.growth.nested, 1 - design.assumptions.death_ratio
     if design.fractions:
         fraction = np.array([[*design.fractions, 0.0][:2]])
         nested = (fraction[:, 1] > 0) & (fraction[:, 1] < fraction[:, 0]) & (nested | (fraction.sum() >= 1))
@@ -60,13 +60,13 @@ def grow_to_design(rng: np.random.Generator, design: Design) -> tuple[TrueMutati
         fraction,
         doublings,
         nested,
-        np.array([design.death_ratio]),
+        np.array([1 - survival]),
         drawn.rate_per_split * survival if design.mutation_rate is None else np.array([design.mutation_rate]),
         drawn.clonal_mutations if design.clonal_mutations is None else np.array([design.clonal_mutations]),
     )
     count, order = (part[0] for part in tumour.subclones())
     emergence = tumour.doublings[0] - np.log2(survival)
     ancestor = 1 - (fraction[0, 0] if nested[0] else fraction.sum())
-    fitness = fitness_from_gain(tumour.log_gain[0], emergence, ancestor, design.tumour_size)
+    fitness = fitness_from_gain(tumour.log_gain[0], emergence, ancestor, design.assumptions.tumour_size)
     by_subclone = (values[order[:count]].tolist() for values in (fraction[0] / 2, fitness, emergence))
     return lineage_mutations(rng, tumour), Truth(float(tumour.mutation_rate[0]), *by_subclone)

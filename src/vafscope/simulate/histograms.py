@@ -4,6 +4,8 @@ For one sequencing set-up, a matrix takes true cell fractions to observed VAF bi
 histogram is one product with it, and its observed histogram a Poisson draw.
 """
 
+from typing import Any
+
 import numpy as np
 
 from vafscope import features
@@ -108,7 +110,7 @@ def _draw_genome(rng: np.random.Generator) -> tuple[float, float]:
 def _draw_purity_error(rng: np.random.Generator, size: int, rough: bool) -> Floats:
     """Stated over true VAF scale: exact, close, wrong, far off, or not stated."""
     chances = (0.1, 0.52, 0.22, 0.04, 0.12) if rough else (0.66, 0.1, 0.14, 0.02, 0.08)
-    errors: list[Floats | float] = [
+    errors: list[Any] = [
         0.0,
         rng.normal(0, 0.045, size),
         rng.uniform(-0.33, 0.3, size),

@@ -1,0 +1,1 @@
+"""Measurements of every figure in the docs."""

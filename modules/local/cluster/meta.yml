@@ -1,0 +1,24 @@
+name: cluster
+description: Give each mutation its clone, multiplicity and cell fraction.
+keywords: [cancer, evolution, subclone]
+tools:
+  - vafscope:
+      description: Finds selected subclones in tumours from somatic variant calls.
+      licence: [MIT]
+input:
+  - meta:
+      type: map
+      description: A batch of samples, with its id and its list of samples.
+  - adjusted:
+      type: file
+      description: The tables from PURITY_ADJUST.
+  - predictions:
+      type: file
+      description: The predictions from PREDICT.
+output:
+  - results:
+      type: file
+      description: Each sample's result and table of mutations.
+  - versions:
+      type: file
+      description: Software versions.

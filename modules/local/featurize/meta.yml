@@ -1,0 +1,21 @@
+name: featurize
+description: Turn corrected VAFs into the histogram that a model reads.
+keywords: [cancer, evolution, subclone]
+tools:
+  - vafscope:
+      description: Finds selected subclones in tumours from somatic variant calls.
+      licence: [MIT]
+input:
+  - meta:
+      type: map
+      description: A batch of samples, with its id and its list of samples.
+  - adjusted:
+      type: file
+      description: The tables from PURITY_ADJUST.
+output:
+  - features:
+      type: file
+      description: Features for each sample.
+  - versions:
+      type: file
+      description: Software versions.

@@ -1,0 +1,29 @@
+include { batchCommand ; flags ; versionsCommand } from '../../../subworkflows/local/utils/tasks'
+
+process PREDICT {
+    tag "${meta.id}"
+    label 'process_single'
+
+    input:
+    tuple val(meta), path(features, arity: '1..*')
+    path model, stageAs: 'model/*'
+    val settings
+
+    output:
+    tuple val(meta), path('*.prediction.json', arity: '1..*'), emit: predictions
+    path 'versions.yml', emit: versions
+
+    script:
+    def options = flags(model ? settings + [model: model] : settings)
+    def runs = features.collect { path -> [path, '--output', path.name.replace('.features.json', '.prediction.json')] + options }
+    """
+    ${batchCommand('predict', runs, task.ext.args)}
+    ${versionsCommand(task.process, 'predict')}
+    """
+
+    stub:
+    """
+    touch ${features.collect { path -> path.name.replace('.features.json', '.prediction.json') }.join(' ')}
+    touch versions.yml
+    """
+}
