@@ -1,7 +1,7 @@
 include { CHECK_SHEET } from '../modules/local/check_sheet'
 include { FLAG_FAILURES } from '../modules/local/flag_failures'
 include { EVOLUTION } from '../subworkflows/local/evolution'
-include { packageFingerprint } from '../subworkflows/local/utils/tasks'
+include { packageFingerprint ; stageable } from '../subworkflows/local/utils/tasks'
 
 def optionalFile(name) {
     return name ? file(name.toString(), glob: false) : []
@@ -14,7 +14,7 @@ workflow VAFSCOPE {
     main:
     def sheet = optionalFile(options.input)
     def meta = [id: sheet.name, folder: sheet.parent.toString(), code: packageFingerprint(moduleDir.resolve('../src/vafscope'))]
-    CHECK_SHEET([meta, sheet, optionalFile(options.purity_table)])
+    CHECK_SHEET([meta, stageable(sheet), stageable(optionalFile(options.purity_table))])
 
     ch_samples = CHECK_SHEET.out.samples.flatMap { _meta, json ->
         new groovy.json.JsonSlurper()

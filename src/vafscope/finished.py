@@ -7,7 +7,8 @@ from pathlib import Path
 
 from vafscope import outputs
 from vafscope.errors import InputError
-from vafscope.files import atomic, protect_inputs
+from vafscope.files import atomic, protect_inputs, write_text
+from vafscope.read.text import is_gzip, text_blocks
 from vafscope.stage_files import read_result
 
 
@@ -29,8 +30,15 @@ def report_finished(paths: Sequence[Path], tables: Sequence[Path] | None, outdir
     protect_inputs([path for path in planned if path not in in_place], [*paths, *tables])
     for target, source in copies.items():
         if target not in in_place and source.is_file():
-            with atomic(target) as partial:
-                shutil.copyfile(source, partial)
+            _copy(source, target)
     for result in results:
         outputs.write_sample_page(outdir, result)
     outputs.write_cohort(outdir, results)
+
+
+def _copy(source: Path, target: Path) -> None:
+    if is_gzip(source) != (target.suffix == ".gz"):
+        write_text(target, text_blocks(source))
+        return
+    with atomic(target) as partial:
+        shutil.copyfile(source, partial)

@@ -6,6 +6,14 @@ process FLAG_FAILURES {
     input:
     val count
 
-    exec:
-    error("${count} samples failed. summary.tsv gives the causes.")
+    script:
+    """
+    echo '${count} samples failed. summary.tsv gives the causes.' >&2
+    exit 1
+    """
+
+    stub:
+    """
+    exit 1
+    """
 }

@@ -37,6 +37,11 @@ def open_binary(path: Path) -> Iterator[BufferedIOBase]:
         raise InputError(f"{path.name}: cannot be read ({error.strerror}).") from error
 
 
+def is_gzip(path: Path) -> bool:
+    with open_binary(path) as stream:
+        return isinstance(stream, gzip.GzipFile)
+
+
 def first_bytes(path: Path, size: int = 1 << 16) -> bytes:
     with open_binary(path) as stream:
         start = stream.read(size)

@@ -1,3 +1,5 @@
+include { stageable } from '../utils/tasks'
+
 // A sample takes a tenth of a second, so samples share tasks.
 
 // A resumed run keeps its earlier batches, so that adding a sample reruns none of the others.
@@ -31,6 +33,6 @@ def batchesOf(rows, size, code) {
             def places = row.drop(1).collect { input -> input in staged ? staged.indexOf(input) : (input == [] ? null : input?.toString()) }
             [name: name, patient: row[0].patient, tumour: row[0].tumour, variants: places[0], purity: places[1], segments: places[2]]
         }
-        [[id: "batch_${names.join('\n').md5().take(8)}".toString(), samples: samples, code: code], staged]
+        [[id: "batch_${names.join('\n').md5().take(8)}".toString(), samples: samples, code: code], staged.collect { path -> stageable(path) }]
     }
 }

@@ -3,7 +3,7 @@ include { FEATURIZE } from '../../../modules/local/featurize'
 include { PREDICT } from '../../../modules/local/predict'
 include { PURITY_ADJUST } from '../../../modules/local/purity_adjust'
 include { REPORT } from '../../../modules/local/report'
-include { packageFingerprint } from '../utils/tasks'
+include { packageFingerprint ; stageable } from '../utils/tasks'
 include { batchesOf } from './batches'
 
 workflow EVOLUTION {
@@ -13,7 +13,7 @@ workflow EVOLUTION {
 
     main:
     def code = packageFingerprint(moduleDir.resolve('../../../src/vafscope'))
-    def modelFile = options.model instanceof java.nio.file.Path ? options.model : []
+    def modelFile = options.model instanceof java.nio.file.Path ? stageable(options.model) : []
     def settings = [
         model: modelFile ? null : options.model,
         'tumour-size': options.tumour_size,
@@ -38,13 +38,18 @@ workflow EVOLUTION {
         .map { rows -> rows.collectEntries { name, result, table -> [name, [result, table]] } }
         .merge(ch_cohort) { finished, rows ->
             def ordered = rows.collect { row -> finished[row[0].id.toString()] }
-            [[id: 'cohort', code: code]] + ordered.transpose()
+            null in ordered ? [] : [[id: 'cohort', code: code]] + ordered.transpose()
         }
+        .filter { cohort -> cohort }
     REPORT(ch_in_order)
+
+    summary = REPORT.out.summary
+    report = REPORT.out.report
+    versions = PURITY_ADJUST.out.versions.mix(FEATURIZE.out.versions, PREDICT.out.versions, CLUSTER.out.versions, REPORT.out.versions)
 
     emit:
     results // channel: [ sample name, result.json, mutations.tsv.gz ]
-    summary = REPORT.out.summary // channel: summary.tsv
-    report = REPORT.out.report // channel: everything that belongs in the output folder
-    versions = PURITY_ADJUST.out.versions.mix(FEATURIZE.out.versions, PREDICT.out.versions, CLUSTER.out.versions, REPORT.out.versions)
+    summary // channel: summary.tsv
+    report // channel: everything that belongs in the output folder
+    versions // channel: versions.yml
 }

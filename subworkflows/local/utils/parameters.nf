@@ -47,7 +47,7 @@ def parameterFaults(given, schema) {
     def required = schemaGroups(schema).collectMany { group -> group.required ?: [] }
     def faults = required.findAll { name -> given[name] == null }.collect { name -> "--${name} is required" }
     given.each { name, value ->
-        def plain = name.replace('-', '_')
+        def plain = name.replaceAll('([a-z])-?([A-Z])', '$1_$2').replace('-', '_').toLowerCase()
         if (rules.containsKey(name)) {
             def fault = value == null ? null : valueFault(value, rules[name])
             faults.addAll(fault ? ["--${name} ${fault}"] : [])

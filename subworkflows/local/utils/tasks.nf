@@ -21,3 +21,18 @@ def packageFingerprint(source) {
     files(source.resolve('**.{py,onnx,html,css,js}')).toSorted().each { path -> digest.update(path.bytes) }
     return digest.digest().encodeHex().toString()
 }
+
+// Nextflow's staging lets the shell expand some characters of a path, so such a file is staged from a copy.
+def stageable(path) {
+    def unsafe = '[^\\p{L}\\p{N}/._+@%,=() -]'
+    if (!(path instanceof java.nio.file.Path) || !path.exists() || !(path.toRealPath().toString() =~ unsafe)) {
+        return path
+    }
+    def version = "${path}:${path.size()}:${path.lastModified()}".md5()
+    def copy = workflow.workDir.resolve("vafscope/inputs/${version}/${path.name.replaceAll(unsafe, '_')}")
+    if (!copy.exists() || copy.size() != path.size()) {
+        copy.parent.mkdirs()
+        path.toRealPath().copyTo(copy)
+    }
+    return copy
+}
