@@ -20,7 +20,7 @@ def test_real_tumours(tmp_path):
     for name, vafs in (("AML31_primary_wgs", [0.354, 0.130]), ("PD4120a_600", [0.29, 0.16])):
         assert rows[name]["call"] == "selection"
         assert [float(rows[name][f"subclone{rank}_vaf"]) for rank in (1, 2)] == pytest.approx(vafs, abs=0.03)
-    for name in ("LU4", "pcawg_3b7810f7", *(name for name in rows if name.startswith("Set6"))):
+    for name in ("LU4", "pcawg_3b7810f7", "cnaqc_example", *(name for name in rows if name.startswith("Set6"))):
         assert rows[name]["call"] in ("neutral", "inconclusive")
 
 

@@ -42,13 +42,13 @@ def test_neutral_spectrum_is_one_over_f(death_ratio):
         assert divisions == pytest.approx(2 * (1 / share - 1) / (1 - death_ratio), rel=0.05)
 
 
-def test_a_subclones_path_is_as_long_as_a_random_leaf_of_a_yule_tree_is_deep():
+def test_a_subclones_path_is_one_division_longer_than_that_to_a_random_leaf_of_a_yule_tree():
     rng = np.random.default_rng(2)
     growth = tumours(rng, 1, fractions=(0.4, 0), doublings=(7, 9)).growth
     paths = [
         branches[branches[:, 2] == FIRST_PATH] for branches in (grow_branches(rng, growth, 0.1) for _ in range(4000))
     ]
-    assert np.mean([len(path) for path in paths]) == pytest.approx(2 * np.sum(1 / np.arange(2, 129)), rel=0.02)
+    assert np.mean([len(path) for path in paths]) == pytest.approx(2 * np.sum(1 / np.arange(2, 129)) + 1, rel=0.02)
     assert all(path[-1, 0] == pytest.approx(0.4) and (np.diff(path[:, 0]) <= 0).all() for path in paths)
 
 

@@ -10,7 +10,7 @@ from vafscope.errors import InputError
 from vafscope.featurize import featurize
 from vafscope.predict.model import load_model
 from vafscope.predict.stage import predict
-from vafscope.read.purity import read_purity
+from vafscope.read.purity_files import read_purity
 from vafscope.read.segments import read_segments
 from vafscope.read.tumour_column import Wanted
 from vafscope.read.variants import read_variants
@@ -27,11 +27,13 @@ class Settings:
 def read_and_adjust(sample: Sample, keep_going: bool) -> Adjusted:
     """With `keep_going`, a fault in the sample's files gives a failed record in place of an error."""
     purity = None if isinstance(sample.purity, Path) else sample.purity
+    notes: list[str] = []
     try:
         wanted = Wanted(sample.tumour, sample.name)
         if isinstance(sample.purity, Path):
-            purity = read_purity(sample.purity, wanted)
+            purity, notes = read_purity(sample.purity, wanted)
         calls = read_variants(sample.variants, wanted)
+        calls.source.notes += notes
         segments = read_segments(sample.segments, wanted) if sample.segments else None
         return adjust(sample.name, sample.patient, calls.mutations, calls.source, purity, segments)
     except InputError as error:

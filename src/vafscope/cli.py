@@ -12,7 +12,19 @@ import typer
 from vafscope import __version__
 from vafscope.errors import InputError
 
-COMMANDS = ("run", "check-sheet", "purity-adjust", "featurize", "predict", "cluster", "report", "simulate", "train")
+COMMANDS = (
+    "run",
+    "samplesheet",
+    "check-sheet",
+    "extract",
+    "purity-adjust",
+    "featurize",
+    "predict",
+    "cluster",
+    "report",
+    "simulate",
+    "train",
+)
 
 
 def main(command: str | None = None, arguments: Sequence[str] | None = None) -> None:

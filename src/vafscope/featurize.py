@@ -29,17 +29,27 @@ def featurize(adjusted: Adjusted) -> Result:
 
 
 def lineage_features(groups: ReadGroups, purity: float, given: float | None) -> Floats:
-    counts = groups.histogram(purity, features.EDGES)
+    counts = _above_common_floor(groups, purity).histogram(purity, features.EDGES)
     # Calls near the floor are made mostly where the depth is high, so they would overstate it.
     well_seen = groups.alt_reads >= 0.25 * groups.effective_depth(purity)
     typical = groups[well_seen] if well_seen.any() else groups
     depths = typical.effective_depth(purity)
     depth, copies = typical.mean(depths), groups.mean(groups.total_cn)
+    correction = np.nan if given is None else scale_ratio(purity, given, copies)
     return features.feature_rows(
         counts[None] * min(1.0, features.MAX_MUTATIONS / max(counts.sum(), 1)),
         effective_depth=min(depth, features.MAX_EFFECTIVE_DEPTH),
         depth_spread=min(typical.mean((depths / depth - 1) ** 2) ** 0.5, 0.85),
         vaf_scale=float(vaf_scale(purity, copies)),
         doubled_share=groups.mean(groups.doubled),
-        purity_correction=np.nan if given is None else float(np.clip(scale_ratio(purity, given, copies), 0.35, 2.3)),
+        # A purity that is further off than any in training tells nothing.
+        purity_correction=correction if 0.36 < correction < 2.2 else np.nan,
     )[0]
+
+
+def _above_common_floor(groups: ReadGroups, purity: float) -> ReadGroups:
+    """A caller's VAF floor cuts each copy number at another cell fraction, and the steps would look like peaks."""
+    vaf, scale = groups.alt_reads / groups.depth, vaf_scale(purity, groups.total_cn)
+    floor = np.quantile(vaf, 0.002, weights=groups.size, method="inverted_cdf")
+    lowest_scale = np.quantile(scale, 0.02, weights=groups.size, method="inverted_cdf")
+    return groups[(scale <= lowest_scale) | (vaf / scale >= min(floor / lowest_scale, 0.2))]

@@ -21,7 +21,7 @@ class Segments:
     total: Integers
     minor: Integers
     subclonal: Flags
-    gaps_are_diploid: bool = False
+    gaps: tuple[int, int] | None = None  # total and minor copy number of autosomal gaps, if the format says
     notes: list[str] = field(default_factory=list)
 
 
@@ -42,16 +42,16 @@ def with_copy_number(mutations: Mutations, segments: Segments) -> Mutations:
             passed = np.pad(powers[:, order].cumsum(axis=1), ((0, 0), (1, 0)))
             cover[:, sites] += sign * passed[:, bounds[order].searchsorted(mutations.pos[sites], side="right")]
     layers = cover[0]
-    if not (set(names) & set(plain) if segments.gaps_are_diploid else layers.any()):
+    if not (set(names) & set(plain) if segments.gaps else layers.any()):
         raise InputError(
             f"{segments.file}: no mutation lies in any segment. The variants are on {_some(mutations.chrom)} "
             f"and the segments on {_some(segments.chrom)}. Check that both are of this sample and one genome build."
         )
     agreed = (layers > 0) & (cover[1] ** 2 == cover[2] * layers)
     total, minor, subclonal = np.where(agreed, states.astype(np.int16)[:, cover[1] // layers.clip(min=1)], UNKNOWN)
-    if segments.gaps_are_diploid:
+    if segments.gaps:
         baseline = (layers == 0) & mutations.autosomal
-        total[baseline], minor[baseline] = 2, 1
+        total[baseline], minor[baseline] = segments.gaps
     return replace(mutations, total_cn=total, minor_cn=minor, subclonal_cn=subclonal == 1)
 
 

@@ -132,7 +132,7 @@ def _adjusted_columns(adjusted: Adjusted, result: Result, rows: slice) -> Column
     mutations = adjusted.mutations[rows]
     vaf = mutations.alt_reads / mutations.depth
     purity = (result.purity and result.purity.used) or np.nan
-    scale = vaf_scale(purity, np.where(mutations.total_cn > 0, mutations.total_cn, np.nan))
+    scale = vaf_scale(purity, np.where((mutations.total_cn > 0) & mutations.autosomal, mutations.total_cn, np.nan))
     return _count_columns(mutations) | {
         "total_cn": tsv.whole_cells(mutations.total_cn),
         "major_cn": tsv.whole_cells(mutations.major_cn),

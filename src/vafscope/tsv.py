@@ -14,15 +14,19 @@ _FORMULA = re.compile(r"\s*([=+@]|-.)")
 ROWS_AT_ONCE = 100_000
 
 
+def guarded(text: str) -> str:
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
 def text_cell(text: str | None) -> str:
     if not text:
         return "NA"
-    text = re.sub(r"[\t\r\n]", " ", f"'{text}" if _FORMULA.match(text) else text)
+    text = re.sub(r"[\t\r\n]", " ", guarded(text))
     return '"' + text.replace('"', '""') + '"' if '"' in text else text
 
 
 def unguarded(cell: str) -> str:
-    """The text that `text_cell` was given, once a reader has removed the quotes."""
+    """The inverse of `guarded`."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
 
 

@@ -12,11 +12,17 @@ _BINS = 320
 
 def peak_purity(groups: ReadGroups, given: float | None) -> float:
     """The purity that puts the clonal peak at a corrected VAF of one half."""
-    if given is not None:
+    if given is not None and not _far_too_low(groups, given):
         return _fit(groups, given, expected=0.5)
     # Without a purity, regions of different copy number cannot be put on one scale.
     commonest = np.bincount(groups.total_cn, groups.size).argmax()
     return _fit(groups, _fit(groups[groups.total_cn == commonest], 1.0, expected=np.nan), expected=0.5)
+
+
+def _far_too_low(groups: ReadGroups, purity: float) -> bool:
+    """Whether many mutations have more variant reads than any cell fraction or unreported loss could give them."""
+    expected = groups.effective_depth(purity) * (1 + groups.doubled)
+    return groups.mean(groups.alt_reads > expected + 1.5 * np.sqrt(expected)) > 0.12
 
 
 def _fit(groups: ReadGroups, purity: float, expected: float) -> float:

@@ -7,14 +7,17 @@ import numpy as np
 
 from vafscope import __version__
 from vafscope.adjust.purity import peak_purity
+from vafscope.adjust.regions import odd_regions
 from vafscope.adjust.usable import Use, assume_diploid, classify, count_unused
 from vafscope.arrays import Integers
+from vafscope.copy_number import vaf_scale
 from vafscope.mutations import UNKNOWN, Mutations
 from vafscope.read_groups import ReadGroups
 from vafscope.result import Purity, Result, Source
 from vafscope.segments import Segments, with_copy_number
 
 _MIN_MUTATIONS_FOR_A_PEAK = 30
+_MAX_ODD_SHARE = 0.6
 
 
 @dataclass(frozen=True)
@@ -47,8 +50,19 @@ def adjust(
         mutations = assume_diploid(mutations)
         notes.append("No copy number was given, so the autosomes were taken as 1+1.")
     use = classify(mutations)
-    groups = ReadGroups.of(mutations, use == Use.USED)[0]
-    used = round(peak_purity(groups, purity), 6) if groups.size.sum() >= _MIN_MUTATIONS_FOR_A_PEAK else purity
+    if segments is not None:
+        placed = np.mean(mutations.total_cn != UNKNOWN)
+        notes.append(f"Copy number was read as {segments.format}, and covers {placed:.0%} of the mutations.")
+    used = _checked_purity(mutations, use, purity)
+    if used is not None and (regions := _leave_out_odd_regions(mutations, use, used)):
+        used = _checked_purity(mutations, use, purity)
+        notes.append(
+            "These regions were left out, because their VAFs differ from the rest of the genome, as an unreported "
+            f"copy-number change makes them: {', '.join(regions)}."
+        )
+        if np.mean(use[(use == Use.USED) | (use == Use.SUSPECTED_COPY_NUMBER_CHANGE)] > 0) > _MAX_ODD_SHARE:
+            doubt = "VAFs differ from region to region over most of the genome. Give segments that fit this sample."
+            source = source.model_copy(update={"doubt": source.doubt or doubt})
     result = Result(
         vafscope_version=__version__,
         sample=sample,
@@ -59,6 +73,27 @@ def adjust(
         purity=Purity.of(purity, used),
     )
     return Adjusted(result, mutations, use)
+
+
+def _checked_purity(mutations: Mutations, use: Integers, given: float | None) -> float | None:
+    groups = ReadGroups.of(mutations, use == Use.USED)[0]
+    return round(peak_purity(groups, given), 6) if groups.size.sum() >= _MIN_MUTATIONS_FOR_A_PEAK else given
+
+
+def _leave_out_odd_regions(mutations: Mutations, use: Integers, purity: float) -> list[str]:
+    """Mark their mutations in `use`, and return their names."""
+    tested = np.flatnonzero((use == Use.USED) & ~mutations.on(""))
+    if len(tested) < _MIN_MUTATIONS_FOR_A_PEAK:
+        return []
+    names, chromosome = mutations.chromosomes
+    total = mutations.total_cn[tested]
+    depth = mutations.depth[tested] * vaf_scale(purity, total)
+    # The peak of two-copy mutations rightly depends on when each region was gained.
+    highest = np.inf if (mutations.major_cn[tested] == 1).all() else 0.68
+    vaf = mutations.alt_reads[tested] / depth
+    odd, regions = odd_regions(chromosome[tested], mutations.pos[tested], vaf, float(np.median(depth)), highest)
+    use[tested[odd]] = Use.SUSPECTED_COPY_NUMBER_CHANGE
+    return [f"chr{names[c]}" + (f":{start // 10**6}-{end // 10**6} Mb" if end else "") for c, start, end in regions]
 
 
 def failed(sample: str, patient: str | None, reason: str, purity: float | None = None) -> Adjusted:

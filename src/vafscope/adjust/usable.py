@@ -19,6 +19,7 @@ class Use(IntEnum):
     UNKNOWN_COPY_NUMBER = 6
     SUBCLONAL_COPY_NUMBER = 7
     OTHER_COPY_NUMBER = 8
+    SUSPECTED_COPY_NUMBER_CHANGE = 9
 
     @property
     def label(self) -> str:
@@ -26,21 +27,28 @@ class Use(IntEnum):
 
 
 def assume_diploid(mutations: Mutations) -> Mutations:
-    total, minor = (np.where(mutations.autosomal, copies, UNKNOWN).astype(np.int16) for copies in (2, 1))
-    return replace(mutations, total_cn=total, minor_cn=minor)
+    """Autosomes become 1+1 and Y 1+0. X has one copy if its VAFs are about twice those of the autosomes."""
+    vaf, autosomal, on_x = mutations.alt_reads / mutations.depth, mutations.autosomal, mutations.on("X")
+    single = mutations.on("Y")
+    if on_x.any() and autosomal.any():
+        ratio = np.quantile(vaf[on_x], 0.9) / max(np.quantile(vaf[autosomal], 0.9), 1e-9)
+        single = single | (on_x & (ratio > 1.4))
+    total = np.select([single, autosomal | on_x], [1, 2], UNKNOWN).astype(np.int16)
+    return replace(mutations, total_cn=total, minor_cn=np.where(total == UNKNOWN, total, total - 1))
 
 
 def classify(mutations: Mutations) -> Integers:
     """Each mutation's `Use`: the first reason that applies to it."""
+    total, minor = mutations.total_cn, mutations.minor_cn
     reasons = {
         Use.NO_VARIANT_READS: mutations.alt_reads == 0,
         Use.DUPLICATE: _repeats(mutations),
         Use.PRESENT_IN_THE_NORMAL: mutations.in_normal,
         Use.NOT_ON_AN_AUTOSOME: ~mutations.autosomal,
         Use.NOT_AN_SNV: ~mutations.is_snv,
-        Use.UNKNOWN_COPY_NUMBER: mutations.total_cn == UNKNOWN,
+        Use.UNKNOWN_COPY_NUMBER: (total == UNKNOWN) | ((minor == UNKNOWN) & (total > 1) & (minor != UNKNOWN).any()),
         Use.SUBCLONAL_COPY_NUMBER: mutations.subclonal_cn,
-        Use.OTHER_COPY_NUMBER: (mutations.total_cn != 2) | (mutations.minor_cn != 1),
+        Use.OTHER_COPY_NUMBER: (total < 1) | (total > 4) | (mutations.major_cn > 2),
     }
     return np.select(list(reasons.values()), [np.int8(use) for use in reasons], np.int8(Use.USED))
 

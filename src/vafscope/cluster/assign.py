@@ -1,6 +1,6 @@
 """Each mutation's clone, multiplicity and cell fraction, given the fitted mixture."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,18 +14,17 @@ _ROWS_AT_ONCE = 20_000
 _MAX_MULTIPLICITY = 60
 
 
-@dataclass(frozen=True)
-class Assignment:
+class Assignment(NamedTuple):
     """One row per group of mutations. Rows that could not be assigned hold NaN."""
 
     probabilities: Floats  # a column per clone
     multiplicity: Floats
     cell_fraction: Floats
     observed_fraction: Floats  # from the mutation's own reads, not drawn towards its clone
-    log_likelihood: float
+    log_likelihood: Floats
 
 
-def assign(groups: ReadGroups, purity: float, mixture: Mixture, normal_copies: int = 2) -> Assignment:
+def assign(groups: ReadGroups, purity: float, mixture: Mixture, normal_copies: int) -> Assignment:
     columns = np.full((len(groups.size), len(CLONES) + 4), np.nan)
     columns[:, -1] = 0
     states = np.column_stack([groups.total_cn, groups.minor_cn])
@@ -37,9 +36,7 @@ def assign(groups: ReadGroups, purity: float, mixture: Mixture, normal_copies: i
             columns[here] = _assign_state(groups[here], one_copy_vaf, major, mixture)
     multiplicity, cell_fraction, observed_fraction, log_likelihood = columns[:, len(CLONES) :].T
     probabilities = columns[:, : len(CLONES)]
-    return Assignment(
-        probabilities, multiplicity, cell_fraction, observed_fraction, float(log_likelihood @ groups.size)
-    )
+    return Assignment(probabilities, multiplicity, cell_fraction, observed_fraction, log_likelihood * groups.size)
 
 
 def _assign_state(groups: ReadGroups, one_copy_vaf: float, major: int, mixture: Mixture) -> Floats:

@@ -72,8 +72,12 @@ def _components(fractions: Floats, subclones: int) -> tuple[Floats, Integers]:
     tails = [below * (fractions <= reach) * fractions**-slope for slope in (1.5, 2, 3, 5)]
     skew = below * np.exp((fractions.clip(max=1) - 1) / 0.07)
     clonal = [points[0], points[1], skew, spread * (fractions > 1), spread * (fractions > 1) * fractions**-6]
-    shapes = np.array([*tails, *points[2:], *clonal], float)
-    clones = [TAIL] * len(tails) + list(range(1, subclones + 1)) + [CLONAL] * len(clonal)
+    # Mutations early on a subclone's path are shared with its relatives, so they lie a little above its peak.
+    paths = [
+        below * (fractions > peak) * np.exp(-np.abs(fractions - peak) / 0.12) for peak in fractions[len(_GRID) + 2 :]
+    ]
+    shapes = np.array([*tails, *points[2:], *paths, *clonal], float)
+    clones = [TAIL] * len(tails) + 2 * list(range(1, subclones + 1)) + [CLONAL] * len(clonal)
     return shapes / shapes.sum(axis=1, keepdims=True), np.array(clones)
 
 

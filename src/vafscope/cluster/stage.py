@@ -9,7 +9,8 @@ from vafscope.adjust.stage import Adjusted
 from vafscope.adjust.usable import Use
 from vafscope.arrays import Integers
 from vafscope.cluster.assign import Assignment, assign
-from vafscope.cluster.mixture import CLONES, fit_mixture
+from vafscope.cluster.mixture import CLONES, Mixture, fit_mixture
+from vafscope.mutations import Mutations
 from vafscope.read_groups import ReadGroups
 from vafscope.result import Fit, Result
 
@@ -33,8 +34,7 @@ def cluster(adjusted: Adjusted, predicted: Result) -> Clustered:
         return Clustered(result, adjusted)
     subclones = result.prediction.subclones if result.prediction else []
     mixture = fit_mixture(adjusted.groups, purity, [2 * subclone.vaf.value for subclone in subclones])
-    groups, group = ReadGroups.of(adjusted.mutations, np.ones(len(adjusted.use), bool))
-    assignment = assign(groups, purity, mixture)
+    assignment, group = _assign_all(adjusted.mutations, purity, mixture)
     likeliest = np.nan_to_num(assignment.probabilities).argmax(axis=1)[group[adjusted.use == Use.USED]]
     shown = [clone for clone, expected in enumerate(mixture.expected) if expected.any()]
     result.fit = Fit(
@@ -45,3 +45,16 @@ def cluster(adjusted: Adjusted, predicted: Result) -> Clustered:
         misfit=round(mixture.misfit, 4),
     )
     return Clustered(result, adjusted, assignment, group)
+
+
+def _assign_all(mutations: Mutations, purity: float, mixture: Mixture) -> tuple[Assignment, Integers]:
+    """Normal cells have one Y, and whichever number of X explains its mutations better."""
+    on_x, on_y = mutations.on("X"), mutations.on("Y")
+    parts: list[Assignment] = []
+    group = np.zeros(len(mutations), np.int32)
+    for chosen, normal_copies in ((~on_x & ~on_y, (2,)), (on_x, (2, 1)), (on_y, (1,))):
+        groups, index = ReadGroups.of(mutations, chosen)
+        group[chosen] = index + sum(len(part.multiplicity) for part in parts)
+        choices = (assign(groups, purity, mixture, copies) for copies in normal_copies)
+        parts.append(max(choices, key=lambda choice: choice.log_likelihood.sum()))
+    return Assignment(*map(np.concatenate, zip(*parts, strict=True))), group

@@ -24,17 +24,24 @@ def purity_adjust(
     """Correct VAFs for purity and copy number, and check the purity against the clonal peak."""
     from vafscope.analysis import read_and_adjust
     from vafscope.files import protect_inputs
-    from vafscope.read.purity import is_purity_value, parse_purity
+    from vafscope.read.purity import is_purity_value, parse_purity, read_purity_table
+    from vafscope.read.tumour_column import Wanted
     from vafscope.samples import Sample
     from vafscope.stage_files import write_adjusted
 
-    stated: float | Path | None = purity_table
+    name = sample or variants.name.split(".")[0] or "sample"
+    stated: float | Path | None = None
     if purity is not None:
         try:
             stated = parse_purity(purity) if is_purity_value(purity) else Path(purity)
         except ValueError as error:
             raise InputError(f"--purity: {error}.") from error
-    row = Sample(sample or variants.name.split(".")[0] or "sample", variants, stated, segments, patient, tumour)
+    if stated is None and purity_table:
+        table = read_purity_table(purity_table)
+        if (listed := Wanted(tumour, name).match(table.entries)) is None:
+            raise InputError(f"{table.file}: has no sample named '{name}'. Name the sample with --sample.")
+        stated = table.purity(listed)
+    row = Sample(name, variants, stated, segments, patient, tumour)
     protect_inputs([output], [*row.files, purity_table])
     adjusted = read_and_adjust(row, keep_going)
     write_adjusted(output, adjusted)

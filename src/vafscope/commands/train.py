@@ -11,7 +11,7 @@ from vafscope.errors import InputError
 
 def train(
     output: Annotated[Path, typer.Option(help="The model file. Its calibration and checkpoint go beside it.")],
-    tumours: Annotated[int, typer.Option(min=1000, help="How many tumours to simulate and learn from.")] = 14_000_000,
+    tumours: Annotated[int, typer.Option(min=1000, help="How many tumours to simulate and learn from.")] = 60_000_000,
     device: Annotated[str, typer.Option(help="cpu, cuda, or auto for a GPU where there is one.")] = "auto",
     jobs: options.Jobs = None,
     seed: options.Seed = 1,

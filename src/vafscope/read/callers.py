@@ -65,7 +65,7 @@ CALLERS = (
         filter_step="FilterMutectCalls",
     ),
     Caller("MuTect", r"^##FORMAT=<ID=FA,|ID=MuTect,|^##FILTER=<ID=REJECT,.*confident somatic"),
-    Caller("Strelka", r"^##source=strelka|\bAU:CU:GU:TU\b|\bTAR:TIR\b", paired_in_one_column=r"^##INFO=<ID=SOMATIC,"),
+    Caller("Strelka", r"^##source=strelka|\bSUBDP:AU:CU\b|\bTAR:TIR\b", paired_in_one_column=r"^##INFO=<ID=SOMATIC,"),
     Caller("VarScan2", r"^##source=VarScan2|\bRD:AD:FREQ\b", not_somatic=r"(^|;)SS=[^2]"),
     Caller(
         "MuSE",

@@ -13,6 +13,11 @@ FAILED_FILTER = "failed the caller's filter"
 NOT_SOMATIC = "not somatic"
 
 
+def carried_by_normal(alt_reads: Integers, depth: Integers) -> Flags:
+    """Germline variants sit near a VAF of one half. Tumour cells that stray into a normal stay well below that."""
+    return (alt_reads >= 3) & (alt_reads >= 0.25 * depth)
+
+
 @dataclass(frozen=True)
 class Calls:
     mutations: Mutations

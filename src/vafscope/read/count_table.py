@@ -1,65 +1,91 @@
-"""Mutations from a table of read counts."""
+"""Mutations from tables with a row each, such as tables of read counts."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
+from vafscope.arrays import Flags, Integers
 from vafscope.errors import InputError
-from vafscope.limits import MAX_RECORDS
+from vafscope.limits import MAX_COPIES, MAX_MUTATIONS
 from vafscope.mutations import UNKNOWN, Mutations
-from vafscope.read.calls import Calls, Tally
+from vafscope.read.calls import FAILED_FILTER, Calls, Tally
 from vafscope.read.table import MISSING, Rows, Table
+from vafscope.read.text import remember_last_file
 from vafscope.read.tumour_column import Wanted, several_tumours
 
 _ALT = ("altreads", "altcounts", "altcount", "taltcount")
 _REF = ("refreads", "refcounts", "refcount", "trefcount")
 _DEPTH = ("depth", "tdepth", "totalreads")
 _CHROM, _POS = ("chrom", "chr", "chromosome"), ("pos", "position", "start", "startposition")
-_SAMPLE = ("sample", "sampleid")
 # Some tables write a deletion as one base, so a column that names the type outranks the alleles.
 _TYPE = ("varianttype", "type", "label")
 _NOT_SNV = frozenset(("del", "ins", "indel", "deletion", "insertion", "dnp", "tnp", "onp", "mnp", "mnv"))
-MAX_COPIES = 1000
 
 
-def is_count_table(keys: set[str]) -> bool:
-    return not keys.isdisjoint(_ALT) and not keys.isdisjoint(_DEPTH + _REF)
+@dataclass(frozen=True)
+class RowFormat:
+    name: str
+    is_header: Callable[[set[str]], bool]
+    sample_keys: tuple[str, ...]
+    keys: tuple[str, ...]
+    # Gives the rows as mutations, and those to drop by reason.
+    convert: Callable[[Rows], tuple[Mutations, dict[str, Flags]]]
 
 
-def read_count_table(table: Table, wanted: Wanted) -> Calls:
-    sample_key = table.first_of(*_SAMPLE)
-    tumour = choose_sample(table, sample_key, wanted)
-    tally, parts = Tally(table.path.name), []
-    keys = [table.first_of(*names) for names in (_ALT, _REF, _DEPTH, _CHROM, _POS, _TYPE)]
-    for rows in table.chunks([*keys, sample_key, "ref", "alt", "majorcn", "minorcn"], MAX_RECORDS):
-        if sample_key and tumour is not None:
-            rows = rows.where(sample_key, tumour)
-        tally.records += len(rows)
-        mutations = _mutations(rows, *(key or "" for key in keys))
-        parts.append(mutations[tally.sift_counts(np.ones(len(rows), bool), mutations.alt_reads, mutations.depth)])
-        tally.check_size()
-    return tally.calls(Mutations.join(parts), "count table", tumour, [])
+def read_rows(table: Table, kind: RowFormat, wanted: Wanted, ignore_filters: bool) -> Calls:
+    file = table.path.name
+    mutations, faults, by_sample = _parse(table.path, table, kind)
+    named = [name for name in by_sample if name]
+    tumour = wanted.among(named, file) if named else None
+    if tumour is None and len(by_sample) > 1:
+        raise several_tumours(file, list(by_sample))
+    tumour = tumour or next(iter(by_sample), "")
+    rows, tally = by_sample.get(tumour, np.zeros(0, int)), Tally(file)
+    tally.records, kept = len(rows), np.ones(len(rows), bool)
+    for reason, bad in faults.items():
+        if reason != FAILED_FILTER or not ignore_filters:
+            kept = tally.sift(kept, reason, bad[rows])
+    kept = tally.sift_counts(kept, mutations.alt_reads[rows], mutations.depth[rows])
+    if len(by_sample) == 1:
+        _parse.forget()
+    return tally.calls(mutations[rows[kept]], kind.name, tumour or None, [])
 
 
-def choose_sample(table: Table, key: str | None, wanted: Wanted) -> str | None:
-    """The one sample to read from a table that names samples in column `key`."""
-    if key is None:
-        return None
-    names = sorted({name for rows in table.chunks([key], MAX_RECORDS) for name in rows.cells[key]})
-    chosen = wanted.among(names, table.path.name) if names else None
-    if chosen is None and len(names) > 1:
-        raise several_tumours(table.path.name, names)
-    return chosen or next(iter(names), None)
+def read_depth(alt_reads: Integers, ref_reads: Integers, stated: Integers) -> Integers:
+    return np.where((ref_reads == UNKNOWN) | (alt_reads == UNKNOWN), stated, alt_reads + ref_reads)
 
 
-def _mutations(rows: Rows, alt: str, ref: str, depth: str, chrom: str, pos: str, kind: str) -> Mutations:
-    alt_reads = rows.whole(alt)
-    total_reads = rows.whole(depth) if depth else np.where((reads := rows.whole(ref)) < 0, UNKNOWN, reads + alt_reads)
-    major, minor = rows.whole("majorcn"), rows.whole("minorcn")
+@remember_last_file
+def _parse(path: Path, table: Table, kind: RowFormat) -> tuple[Mutations, dict[str, Flags], dict[str, Integers]]:
+    """A cohort's table is parsed once, however many of its samples are analysed."""
+    sample_key, parts, faults = table.first_of(*kind.sample_keys) or "", [], []
+    numbers: dict[str, int] = {}
+    samples = [np.zeros(0, np.int32)]
+    for rows in table.chunks([*kind.keys, sample_key], MAX_MUTATIONS):
+        mutations, bad = kind.convert(rows)
+        parts.append(mutations)
+        faults.append(bad)
+        names = rows.cells.get(sample_key) or [""] * len(rows)
+        samples.append(np.array([numbers.setdefault(name, len(numbers)) for name in names], np.int32))
+    sample = np.concatenate(samples)
+    rows_of = np.split(sample.argsort(kind="stable"), np.bincount(sample).cumsum()[:-1])
+    joined = {reason: np.concatenate([bad[reason] for bad in faults]) for reason in (faults[0] if faults else ())}
+    return Mutations.join(parts), joined, dict(sorted(zip(numbers, rows_of, strict=False), key=lambda pair: pair[0]))
+
+
+def mutations_from_counts(rows: Rows) -> tuple[Mutations, dict[str, Flags]]:
+    alt, ref, depth, chrom, pos, kind = (
+        next((key for key in keys if key in rows), "") for keys in (_ALT, _REF, _DEPTH, _CHROM, _POS, _TYPE)
+    )
+    alt_reads, major, minor = rows.whole(alt), rows.whole("majorcn"), rows.whole("minorcn")
     if np.any(major + minor > MAX_COPIES):
         raise InputError(f"{rows.file}: a copy number is over {MAX_COPIES}. Check the major_cn and minor_cn columns.")
     known = (major != UNKNOWN) & (minor != UNKNOWN)
     mutations = Mutations.build(
         alt_reads,
-        total_reads,
+        rows.whole(depth) if depth else read_depth(alt_reads, rows.whole(ref), rows.whole(depth)),
         chrom=rows.text(chrom),
         pos=rows.whole(pos),
         ref=rows.text("ref", MISSING - {"-"}),
@@ -69,4 +95,13 @@ def _mutations(rows: Rows, alt: str, ref: str, depth: str, chrom: str, pos: str,
     )
     if kind:
         mutations.is_snv[[name.lower() in _NOT_SNV for name in rows.cells[kind]]] = False
-    return mutations
+    return mutations, {}
+
+
+COUNT_TABLE = RowFormat(
+    "count table",
+    lambda keys: not keys.isdisjoint(_ALT) and not keys.isdisjoint(_DEPTH + _REF),
+    ("sample", "sampleid"),
+    (*_ALT, *_REF, *_DEPTH, *_CHROM, *_POS, *_TYPE, "ref", "alt", "majorcn", "minorcn"),
+    mutations_from_counts,
+)

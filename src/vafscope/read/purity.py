@@ -1,15 +1,35 @@
 """Purities: typed as numbers, or kept in a table by sample."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from vafscope.errors import InputError
-from vafscope.read.table import describe_opening, find_table, parse_number
-from vafscope.read.tumour_column import Wanted, same_sample
+from vafscope.read.table import Rows, Table, describe_opening, find_table, parse_number
+from vafscope.tsv import unguarded
 
-_PURITY = ("purity", "tumourpurity", "tumorpurity", "cellularity", "aberrantcellfraction", "tumourcontent")
-_SAMPLE = ("sample", "sampleid", "samplename", "tumoursample", "array", "name", "barcodetumour", "id")
+PURITY_KEYS = (
+    "purity",
+    "tumourpurity",
+    "tumorpurity",
+    "cellularity",
+    "aberrantcellfraction",
+    "tumourcontent",
+    "tumorcontent",
+)
+SAMPLE_KEYS = (
+    "sample",
+    "sampleid",
+    "samplename",
+    "tumoursample",
+    "tumorsample",
+    "tumorsamplebarcode",
+    "array",
+    "name",
+    "barcodetumour",
+    "id",
+)
 
 
 def parse_purity(text: str) -> float | None:
@@ -41,13 +61,11 @@ def is_purity_value(text: str) -> bool:
 
 @dataclass(frozen=True)
 class PurityTable:
-    """Purities as written, under every name that the table gives each sample."""
+    """Purities as written, with their lines, under every name that the table gives each sample."""
 
     file: str
+    lines: list[int]
     entries: dict[str, list[tuple[int, str]]]
-
-    def find(self, *names: str | None) -> str | None:
-        return next(filter(None, (same_sample(name, self.entries) for name in names if name)), None)
 
     def purity(self, name: str) -> float | None:
         values = set()
@@ -61,22 +79,22 @@ class PurityTable:
         return values.pop()
 
 
+def purity_cells(table: Table, rows: Rows, keys: Sequence[str] = PURITY_KEYS) -> list[str]:
+    """The purities as written. A percent sign in the column's name applies to each."""
+    key = table.first_of(*keys)
+    if key is None:
+        return [""] * len(rows)
+    percent = "%" in table.names[table.keys.index(key)]
+    return [f"{cell}%" if percent and cell[-1:].isdigit() else cell for cell in rows.cells[key]]
+
+
 def read_purity_table(path: Path) -> PurityTable:
-    table = find_table(path, lambda keys: keys & set(_PURITY) and keys & set(_SAMPLE))
+    table = find_table(path, lambda keys: keys & set(PURITY_KEYS) and keys & set(SAMPLE_KEYS))
     if table is None:
         raise InputError(f"{path.name}: a purity table needs the columns sample and purity. {describe_opening(path)}")
-    purity_key = table.first_of(*_PURITY) or ""
-    rows = table.read([purity_key, *_SAMPLE])
+    rows = table.read([*PURITY_KEYS, *SAMPLE_KEYS])
     entries: dict[str, list[tuple[int, str]]] = {}
-    for key in filter(rows.__contains__, _SAMPLE):
-        for name, line, text in zip(rows.cells[key], rows.lines, rows.cells[purity_key], strict=True):
-            entries.setdefault(name, []).append((line, text))
-    return PurityTable(path.name, entries)
-
-
-def read_purity(path: Path, wanted: Wanted) -> float | None:
-    table = read_purity_table(path)
-    name = table.find(wanted.sample, wanted.tumour)
-    if name is None:
-        raise InputError(f"{path.name}: '{wanted.sample}' is not in the table.")
-    return table.purity(name)
+    for key in filter(rows.__contains__, SAMPLE_KEYS):
+        for name, line, text in zip(rows.cells[key], rows.lines, purity_cells(table, rows), strict=True):
+            entries.setdefault(unguarded(name), []).append((line, text))
+    return PurityTable(path.name, rows.lines, entries)

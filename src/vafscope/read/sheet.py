@@ -5,16 +5,24 @@ from pathlib import Path
 
 from vafscope.errors import InputError
 from vafscope.limits import MAX_SAMPLES
-from vafscope.read.purity import PurityTable, is_purity_value, parse_purity, read_purity_table
+from vafscope.read.purity import (
+    PURITY_KEYS,
+    PurityTable,
+    is_purity_value,
+    parse_purity,
+    purity_cells,
+    read_purity_table,
+)
 from vafscope.read.table import MISSING, column_key, describe_opening, find_table
-from vafscope.read.tumour_column import listing
+from vafscope.read.tumour_column import Wanted, listing
 from vafscope.samples import Sample
+from vafscope.tsv import unguarded
 
 # Each column, and the other names that it is known by.
 _COLUMNS = {
     "sample": ("sample", "tumoursample", "tumorsample", "sampleid", "samplename"),
     "vcf": ("vcf", "variants", "maf"),
-    "purity": ("purity", "cnaextra", "tumourpurity", "tumorpurity"),
+    "purity": (*PURITY_KEYS, "cnaextra"),
     "segments": ("segments", "cnasegments"),
     "patient": ("patient", "patientid"),
     "tumour": ("tumour", "tumor"),
@@ -31,16 +39,17 @@ def read_sheet(path: Path, purity_table: Path | None = None, base: Path | None =
     rows = table.read(list(keys.values()), MAX_SAMPLES)
     purities = read_purity_table(purity_table) if purity_table else None
     faults = _misspelt_columns(table.names, [column for column, key in keys.items() if key is None])
-    samples = []
+    stated, samples = purity_cells(table, rows, _COLUMNS["purity"]), []
     first_line: dict[str, int] = {}
     for row, line in enumerate(rows.lines):
-        cells = {column: rows.cells[key][row] if key else "" for column, key in keys.items()}
+        cells = {column: unguarded(rows.cells[key][row]) if key else "" for column, key in keys.items()}
+        cells["purity"] = stated[row]
         sample, problems = _sample(cells, base or path.parent, purities)
         if sample.name and first_line.setdefault(sample.name.casefold(), line) != line:
             problems.append(f"sample '{sample.name}' is also on line {first_line[sample.name.casefold()]}")
         faults += [f"line {line}: {problem}" for problem in problems]
         samples.append(sample)
-    if purities and not any(purities.find(sample.name, sample.tumour) for sample in samples):
+    if purities and not any(Wanted(sample.tumour, sample.name).match(purities.entries) for sample in samples):
         faults.append(f"no sample is in {purities.file}, which has {listing(list(purities.entries))}")
     if faults:
         more = [f"and {len(faults) - _MAX_FAULTS_SHOWN} more"] if len(faults) > _MAX_FAULTS_SHOWN else []
@@ -64,6 +73,8 @@ def _sample(cells: dict[str, str], base: Path, purities: PurityTable | None) -> 
     name = cells["sample"]
     given = {column: text for column, text in cells.items() if text.lower() not in MISSING}
     problems = [f"the {column} holds a line break or tab" for column, text in cells.items() if set(text) & set("\t\n")]
+    if "\N{REPLACEMENT CHARACTER}" in "".join(cells.values()):
+        problems.append("the text is not UTF-8; save the sheet as 'CSV UTF-8'")
     if not name:
         problems.append("the sample has no name")
     if "vcf" not in given:
@@ -78,7 +89,7 @@ def _sample(cells: dict[str, str], base: Path, purities: PurityTable | None) -> 
             text = given["purity"]
             is_file = not is_purity_value(text) and (set(text) & set("./") or os.path.exists(file(text)))  # noqa: PTH110
             purity = file(text) if is_file else parse_purity(text)
-        elif purities and (listed := purities.find(name, given.get("tumour"))):
+        elif purities and (listed := Wanted(given.get("tumour"), name).match(purities.entries)):
             purity = purities.purity(listed)
     except (ValueError, InputError) as error:
         problems.append(str(error).removesuffix("."))

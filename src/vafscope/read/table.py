@@ -64,10 +64,19 @@ class Rows:
     def __contains__(self, key: str) -> bool:
         return key in self.cells
 
-    def where(self, key: str, value: str) -> "Rows":
-        kept = [row for row, cell in enumerate(self.cells[key]) if cell == value]
-        cells = {name: [column[row] for row in kept] for name, column in self.cells.items()}
-        return Rows(self.file, [self.lines[row] for row in kept], cells)
+    def grouped(self, key: str) -> dict[str, "Rows"]:
+        """The rows that have each value of a column."""
+        places: dict[str, list[int]] = {}
+        for row, cell in enumerate(self.cells[key]):
+            places.setdefault(cell, []).append(row)
+        return {
+            value: Rows(
+                self.file,
+                [self.lines[row] for row in rows],
+                {name: [column[row] for row in rows] for name, column in self.cells.items()},
+            )
+            for value, rows in places.items()
+        }
 
     def text(self, key: str, missing: Collection[str] = MISSING) -> Texts:
         """A column, with empty text for what is missing. A column that is absent is all missing."""

@@ -3,14 +3,16 @@
 import gzip
 import os
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from io import BufferedIOBase
 from pathlib import Path
+from typing import Generic, TypeVar
 
 from vafscope.errors import InputError
 from vafscope.limits import MAX_LINE_BYTES, MAX_TEXT_BYTES
 
+Parsed = TypeVar("Parsed")
 _BLOCK = 1 << 20
 # bgzip's last block is empty, so that a file cut between blocks can be told from a whole one (SAM spec, 4.1.2).
 _BGZF_END = bytes.fromhex("1f8b08040000000000ff0600424302001b0003000000000000000000")
@@ -37,6 +39,26 @@ def open_binary(path: Path) -> Iterator[BufferedIOBase]:
         raise InputError(f"{path.name}: cannot be read ({error.strerror}).") from error
 
 
+class remember_last_file(Generic[Parsed]):
+    """Caches a parser's result for as long as it is asked about the same, unchanged file."""
+
+    def __init__(self, parse: Callable[..., Parsed]) -> None:
+        self._parse = parse
+        self._last: tuple[object, Parsed] | None = None
+
+    def __call__(self, path: Path, *details: object) -> Parsed:
+        first_bytes(path)
+        status = path.stat()
+        key = (path.name, status.st_dev, status.st_ino, status.st_size, status.st_ctime_ns)
+        if self._last is None or self._last[0] != key:
+            self.forget()
+            self._last = key, self._parse(path, *details)
+        return self._last[1]
+
+    def forget(self) -> None:
+        self._last = None
+
+
 def is_gzip(path: Path) -> bool:
     with open_binary(path) as stream:
         return isinstance(stream, gzip.GzipFile)
@@ -50,7 +72,7 @@ def first_bytes(path: Path, size: int = 1 << 16) -> bytes:
     return start
 
 
-def text_blocks(path: Path, errors: str = "strict") -> Iterator[str]:
+def text_blocks(path: Path) -> Iterator[str]:
     """Runs of whole lines. Every line ends in a line feed, except perhaps the file's last."""
     with open_binary(path) as stream:
         rest, size = b"", 0
@@ -62,13 +84,8 @@ def text_blocks(path: Path, errors: str = "strict") -> Iterator[str]:
                 raise InputError(f"{path.name}: a line is longer than the limit of {MAX_LINE_BYTES:,} bytes.")
             if size > MAX_TEXT_BYTES:
                 raise InputError(f"{path.name}: larger than the limit of {MAX_TEXT_BYTES:,} bytes of text.")
-            try:
-                text = block.decode("utf-8-sig", errors)
-                if "\0" in text:
-                    raise UnicodeError
-            except UnicodeError as error:
-                raise InputError(
-                    f"{path.name}: not UTF-8 text. If it is a spreadsheet, save it as 'CSV UTF-8'."
-                ) from error
+            text = block.decode("utf-8-sig", "replace")
+            if "\0" in text:
+                raise InputError(f"{path.name}: not UTF-8 text. If it is a spreadsheet, save it as 'CSV UTF-8'.")
             if text:
                 yield text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

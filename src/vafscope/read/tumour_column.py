@@ -21,6 +21,10 @@ class Wanted:
     tumour: str | None = None
     sample: str | None = None
 
+    def match(self, names: Collection[str]) -> str | None:
+        """The sample's entry in a file of purities or segments, which may use either name."""
+        return next(filter(None, (same_sample(name, names) for name in (self.sample, self.tumour) if name)), None)
+
     def among(self, names: Sequence[str], file: str) -> str | None:
         if self.tumour is None:
             return same_sample(self.sample, names) if self.sample else None

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from vafscope.errors import InputError
 from vafscope.read.calls import Calls
-from vafscope.read.count_table import is_count_table, read_count_table
+from vafscope.read.count_table import COUNT_TABLE, read_rows
+from vafscope.read.maf import MAF
 from vafscope.read.table import describe_opening, find_table
 from vafscope.read.tumour_column import Wanted
 from vafscope.read.vcf import read_vcf
@@ -14,9 +15,9 @@ from vafscope.read.vcf_text import is_vcf
 def read_variants(path: Path, wanted: Wanted, ignore_filters: bool = False) -> Calls:
     if is_vcf(path):
         return read_vcf(path, wanted, ignore_filters)
-    table = find_table(path, is_count_table)
-    if table is None:
-        raise InputError(
-            f"{path.name}: not a VCF, a BCF, or a table with the columns alt_reads and depth. {describe_opening(path)}"
-        )
-    return read_count_table(table, wanted)
+    if table := find_table(path, lambda keys: MAF.is_header(keys) or COUNT_TABLE.is_header(keys)):
+        return read_rows(table, MAF if MAF.is_header(set(table.keys)) else COUNT_TABLE, wanted, ignore_filters)
+    raise InputError(
+        f"{path.name}: not a VCF, a BCF, a MAF, or a table with the columns alt_reads and depth. "
+        + describe_opening(path)
+    )

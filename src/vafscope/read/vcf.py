@@ -12,15 +12,14 @@ import numpy as np
 from vafscope.arrays import Flags, Integers
 from vafscope.errors import InputError
 from vafscope.mutations import UNKNOWN, Mutations, texts
+from vafscope.read.annotation import Annotator, find_annotator
 from vafscope.read.callers import CALLERS, OTHER, Caller
-from vafscope.read.calls import FAILED_FILTER, NOT_SOMATIC, Calls, Tally
+from vafscope.read.calls import FAILED_FILTER, NOT_SOMATIC, Calls, Tally, carried_by_normal
 from vafscope.read.tumour_column import Wanted, columns_from_reads, declared_columns
 from vafscope.read.vcf_counts import by_format, read_counts, sample_fields, whole_numbers
 from vafscope.read.vcf_text import ALT, CHROM, FILTER, INFO, POS, REF, Record, Vcf, open_vcf
 
 _PLAIN_ALLELE = re.compile(r"[ACGTN]+", re.IGNORECASE).fullmatch
-# Germline variants sit near a VAF of one half. Tumour cells that stray into a normal stay well below this.
-_GERMLINE_VAF = 0.25
 
 
 def recognise(vcf: Vcf) -> list[Caller]:
@@ -43,6 +42,7 @@ def read_vcf(path: Path, wanted: Wanted, ignore_filters: bool = False) -> Calls:
         columns_from_reads(vcf, {}, None, None)
     passing = {"PASS", ".", *(value for caller in callers for value in caller.also_passing)}
 
+    annotator = find_annotator(vcf.header)
     parts, marks, filters = [], [], set()
     for records in vcf.batches:
         tally.records += len(records)
@@ -52,7 +52,7 @@ def read_vcf(path: Path, wanted: Wanted, ignore_filters: bool = False) -> Calls:
         records = _somatic_small_variants(records, callers, columns, tally)
         tally.check_size()
         if records:
-            parts.append(_sites(records, vcf.file))
+            parts.append(_sites(records, vcf.file, annotator))
             marks.append(_marks(records, columns, callers[0].compare_genotypes))
     if not parts:
         return tally.calls(Mutations.join([]), callers[0].name, None, [])
@@ -69,7 +69,7 @@ def read_vcf(path: Path, wanted: Wanted, ignore_filters: bool = False) -> Calls:
         own = by_column[columns.index(tumour)]
     if normal is not None:
         normal_alt, normal_depth, normal_carries = by_column[columns.index(normal), :3]
-        in_normal = (normal_alt >= 3) & (normal_alt >= _GERMLINE_VAF * normal_depth)
+        in_normal = carried_by_normal(normal_alt, normal_depth)
         if callers[0].compare_genotypes:
             kept = tally.sift(kept, NOT_SOMATIC, (own[2] == 0) | (normal_carries == 1))
     kept = tally.sift_counts(kept, own[0], own[1])
@@ -116,13 +116,17 @@ def _field_is(records: Sequence[Record], column: int, key: str, test: Callable[[
     return result
 
 
-def _sites(records: Sequence[Record], file: str) -> Mutations:
+def _sites(records: Sequence[Record], file: str, annotator: Annotator | None) -> Mutations:
     pos = whole_numbers(list(map(itemgetter(POS), records)), 2**40)
     if (pos == UNKNOWN).any():
         raise InputError(f"{file}: not valid VCF, since '{records[int(pos.argmin())][POS][:40]}' is not a position.")
     chrom, ref, alt = (texts(list(map(sys.intern, map(itemgetter(c), records)))) for c in (CHROM, REF, ALT))
     unread = np.zeros(len(records), np.int8)
-    return Mutations.build(unread, unread, chrom=chrom, pos=pos, ref=ref, alt=alt)
+    sites = Mutations.build(unread, unread, chrom=chrom, pos=pos, ref=ref, alt=alt)
+    if annotator is None:
+        return sites
+    gene, protein_change = annotator.changes(list(map(itemgetter(INFO), records)))
+    return replace(sites, gene=gene, protein_change=protein_change)
 
 
 def _marks(records: Sequence[Record], columns: Sequence[int], genotypes: bool) -> Integers:

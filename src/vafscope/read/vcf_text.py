@@ -41,7 +41,7 @@ def open_vcf(path: Path) -> Vcf:
     start = first_bytes(path)
     if not _VCF_START.search(start):
         raise InputError(f"{path.name}: not a VCF or BCF file.")
-    blocks = _bcf_blocks(path) if start.startswith(b"BCF") else text_blocks(path, errors="replace")
+    blocks = _bcf_blocks(path) if start.startswith(b"BCF") else text_blocks(path)
     header: list[str] = []
     for block in blocks:
         if columns := re.search(r"^#CHROM.*\n?", block, re.MULTILINE):

@@ -34,7 +34,9 @@ def summary_row(result: Result) -> Row:
         "mean_depth": evidence.mean_depth if evidence else None,
         "effective_depth": evidence.effective_depth if evidence else None,
         "n_mutations": evidence.n_mutations if evidence else None,
+        "purity_origin": purity.origin if purity and purity.used else None,
         "detection_power": prediction.power.mean if prediction and prediction.power else None,
+        "notes": " ".join(result.notes),
     }
 
 

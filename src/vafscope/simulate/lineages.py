@@ -13,6 +13,8 @@ from numba import njit
 from vafscope.arrays import Flags, Floats
 
 TAIL, FIRST_PATH, SECOND_PATH = 0, 1, 2
+# The most branches that are added between two checks of the buffer.
+_PATH_ROOM = 8
 
 
 class Growth(NamedTuple):
@@ -24,18 +26,19 @@ class Growth(NamedTuple):
     nested: Flags  # the second clone arose inside the first
 
 
-@njit(cache=True, inline="always")
+@njit(cache=True, error_model="numpy")
+def _divisions(draw: float, death_ratio: float) -> float:
+    """A geometric variable from a uniform one. The first terms are compared directly, since logarithms are slow."""
+    if draw < death_ratio**3:
+        return 1 + np.floor(np.log(draw) / np.log(death_ratio))
+    return 1.0 + (draw < death_ratio) + (draw < death_ratio**2)
+
+
+@njit(cache=True)
 def _add_branch(
     rng: np.random.Generator, branches: Floats, size: int, share: float, death_ratio: float, kind: int
 ) -> int:
-    # A geometric draw, whose first terms are compared directly because logarithms are slow.
-    draw = 1 - rng.random()
-    divisions = 1.0 + (draw < death_ratio) + (draw < death_ratio**2)
-    if draw < death_ratio**3:
-        divisions = 1 + np.floor(np.log(draw) / np.log(death_ratio))
-    if size == len(branches):
-        raise ValueError("The lineage tree outgrew its buffer")
-    branches[size, 0], branches[size, 1], branches[size, 2] = share, divisions, kind
+    branches[size, 0], branches[size, 1], branches[size, 2] = share, _divisions(1 - rng.random(), death_ratio), kind
     return size + 1
 
 
@@ -45,15 +48,18 @@ def _add_tail(
 ) -> int:
     """Split a neutral lineage, and its descendants in turn, down to shares of `floor`."""
     next_branch = size
-    while True:
+    while size < len(branches) - _PATH_ROOM:
         if share > floor:
             part = share * rng.random()
-            size = _add_branch(rng, branches, size, part, death_ratio, TAIL)
-            size = _add_branch(rng, branches, size, share - part, death_ratio, TAIL)
+            for side in (part, share - part):
+                divisions = _divisions(1 - rng.random(), death_ratio)
+                branches[size, 0], branches[size, 1], branches[size, 2] = side, divisions, TAIL
+                size += 1
         if next_branch == size:
             return size
         share = branches[next_branch, 0]
         next_branch += 1
+    raise ValueError("The lineage tree outgrew its buffer")
 
 
 @njit(cache=True)
@@ -75,11 +81,14 @@ def _add_path(
     holds it is left unsplit, and its share and lineages are returned.
     """
     host_share = host_lineages = 0.0
-    while lineages > 1:
-        # The founder is on the larger side of a uniform split more often, in proportion to its size.
-        on_path = np.floor(0.5 + np.sqrt(0.25 + rng.random() * lineages * (lineages - 1)))
-        aside = lineages - on_path
-        side_share = share * rng.beta(aside, on_path - 1) if on_path > 1 else share
+    while lineages > 0:
+        # The founder's mother is on the larger side of a uniform split more often, in proportion to its size.
+        # The last split is her own division, in which the founder gained its driver.
+        on_path, aside, side_share = 0.0, 1.0, share
+        if lineages > 1:
+            on_path = np.floor(0.5 + np.sqrt(0.25 + rng.random() * lineages * (lineages - 1)))
+            aside = lineages - on_path
+            side_share = share * rng.beta(aside, on_path)
         if later_rider > 0 and rng.random() * share <= side_share:
             size = _add_branch(rng, branches, size, side_share + later_rider, death_ratio, SECOND_PATH)
             host_share, host_lineages, later_rider = side_share, aside, 0.0

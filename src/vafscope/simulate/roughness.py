@@ -16,7 +16,7 @@ def roughen_tail(rng: np.random.Generator, tail: Floats, fractions: Floats) -> F
     # The shapes that Ouellette and Awadalla (2022) fitted to real tails; a neutral tail has 1.
     pareto_shape = 0.615 + rng.gamma(4.017, 1 / 6.405, (size, 1))
     tilt = ((1 - pareto_shape) * _sometimes(rng, size, 0.6)).astype(np.float32)
-    log_loss = (rng.uniform(0, 3.5, (size, 1)) * _sometimes(rng, size, 0.25)).astype(np.float32)
+    log_loss = (rng.uniform(0.5, 3.5, (size, 1)) * _sometimes(rng, size, 0.2)).astype(np.float32)
     return tail * np.exp(tilt * np.log(fractions.clip(min=0.01) / 0.2).astype(np.float32) - log_loss)
 
 
@@ -31,9 +31,9 @@ def clonal_debris(rng: np.random.Generator, size: int, fractions: Floats, vaf_sc
     def amount(chance: float, low: float, high: float) -> Floats:
         return (log_uniform(rng, low, high, (size, 1)) * _sometimes(rng, size, chance)).astype(np.float32)
 
-    # Variant reads map less well than reference reads, which skews the clonal peak downwards.
+    # Mapping bias and subclonal copy number skew the clonal peak downwards.
     below_clonal = np.where(fractions < 1, 1 - fractions, np.inf)
-    debris = amount(0.7, 0.03, 0.6) * decaying(below_clonal, rng.uniform(0.04, 0.2, (size, 1)))
+    debris = amount(0.75, 0.04, 1.0) * decaying(below_clonal, log_uniform(rng, 0.04, 0.35, (size, 1)))
     artefact_fraction = np.minimum(rng.uniform(0.01, 0.05, (size, 1)) / vaf_scale, 0.08)
     debris += amount(0.4, 0.05, 5) * decaying(fractions, artefact_fraction)
     debris += amount(0.6, 0.003, 0.06) * widths / widths.sum()
@@ -43,6 +43,13 @@ def clonal_debris(rng: np.random.Generator, size: int, fractions: Floats, vaf_sc
     for where, most in ((rng.uniform(0.5, 1, size), 0.05), (rng.uniform(1, 2.2, size), 0.1), (1 / vaf_scale, 0.2)):
         point = np.searchsorted(fractions, where).clip(max=len(fractions) - 1)
         debris[tumours, point] += amount(0.35, 0.003, most)[:, 0]
+
+    # Large unreported gains put clonal mutations on one and on two of three copies, and losses on the only one.
+    gained, lost = amount(0.08, 0.05, 0.6)[:, 0], amount(0.06, 0.05, 0.4)[:, 0]
+    purity = min(vaf_scale, 1)
+    on_two = rng.uniform(0.1, 0.5, size)
+    for where, extra in ((2 / (2 + purity), gained), (4 / (2 + purity), gained * on_two), (2 / (2 - purity), lost)):
+        debris[:, np.abs(fractions - where).argmin()] += extra
     return debris
 
 

@@ -1,0 +1,39 @@
+"""Analysing simulated calls in memory, and printing tables."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from vafscope.adjust.stage import Adjusted, adjust
+from vafscope.analysis import Settings, infer
+from vafscope.mutations import UNKNOWN, Mutations
+from vafscope.result import Result, Source
+
+# Lets a model be measured before it is shipped.
+MODEL = os.environ.get("VAFSCOPE_BENCHMARK_MODEL", "default")
+
+
+def adjusted(mutations: Mutations, purity: float | None, copy_number: bool = False) -> Adjusted:
+    if not copy_number:
+        unknown = np.full(len(mutations), UNKNOWN, np.int16)
+        mutations = replace(mutations, total_cn=unknown, minor_cn=unknown)
+    source = Source(file="simulated", caller="simulated", records=len(mutations))
+    return adjust("simulated", None, mutations, source, purity, None)
+
+
+def analyse(mutations: Mutations, purity: float | None, copy_number: bool = False, model: str = MODEL) -> Result:
+    return infer(adjusted(mutations, purity, copy_number), Settings(model)).result
+
+
+def subclone_count(result: Result) -> int | None:
+    return len(result.prediction.subclones) if result.prediction else None
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """In Markdown, a row at a time."""
+    print(f"| {' | '.join(header)} |\n|{'---|' * len(header)}")
+    for row in rows:
+        print(f"| {' | '.join(f'{cell:.3f}' if isinstance(cell, float) else str(cell) for cell in row)} |", flush=True)
+    print()

@@ -1,0 +1,34 @@
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from vafscope.commands import options
+
+
+def extract(
+    variants: Annotated[Path, typer.Argument(help="VCF, BCF, MAF or table of read counts.")],
+    output: Annotated[Path, typer.Option(help="Table of chrom, pos, ref, alt, alt_reads and depth.")],
+    tumour: options.Tumour = None,
+    ignore_filters: Annotated[
+        bool, typer.Option("--ignore-filters", help="Keep records that failed a filter.")
+    ] = False,
+) -> None:
+    """Write the passing somatic records of any caller's file as a table of read counts."""
+    from vafscope.files import protect_inputs
+    from vafscope.read.tumour_column import Wanted
+    from vafscope.read.variants import read_variants
+    from vafscope.stage_files import write_extracted
+
+    protect_inputs([output], [variants])
+    calls = read_variants(variants, Wanted(tumour), ignore_filters)
+    write_extracted(output, calls.mutations)
+    source = calls.source
+    lines = [
+        f"{source.file}: {source.caller}" + (f", tumour '{source.tumour}'" if source.tumour else ""),
+        f"Kept {len(calls.mutations)} of {source.records} records.",
+        *(f"Dropped {count}: {reason}." for reason, count in source.dropped.items()),
+        *(f"Warning: {note}" for note in (*source.notes, source.doubt) if note),
+    ]
+    print("\n".join(lines), file=sys.stderr)
