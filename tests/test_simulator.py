@@ -12,11 +12,12 @@ from tests.support import read_tsv, vafscope
 from vafscope.histogram import rebin, spread_histogram
 from vafscope.sampling import ReadModel
 from vafscope.simulate.calls import TrueMutations, draw_reads, lineage_mutations, sequence_tumour
-from vafscope.simulate.histograms import FINE_EDGES, mutation_spectra, sequencing_response, simulate_examples
+from vafscope.simulate.histograms import FINE_EDGES, mutation_spectra, simulate_examples
 from vafscope.simulate.lineages import FIRST_PATH, TAIL, grow_branches
 from vafscope.simulate.prior import SCENARIOS, describe_tumours, draw_tumours
 from vafscope.simulate.sequencing import Sequencing
 from vafscope.simulate.sets import read_set
+from vafscope.simulate.spectra import sequencing_response
 
 
 def tumours(rng, size, fractions=(0, 0), doublings=(8, 10), death_ratio=0.0, nested=False):
@@ -82,7 +83,9 @@ def test_read_model_is_the_beta_binomial():
 def test_training_histograms_match_those_of_drawn_reads(depth):
     rng = np.random.default_rng(4)
     sequencing = Sequencing(depth, purity=0.7, dispersion=0.003, half_called_reads=5)
-    response = np.mean([sequencing_response(sequencing, sequencing.depth_nodes(rng), 0.7) for _ in range(10)], axis=0)
+    response = np.mean(
+        [sequencing_response(sequencing, sequencing.depth_nodes(rng), 0.7, FINE_EDGES) for _ in range(10)], axis=0
+    )
     expected = mutation_spectra(rng, tumours(rng, 4000, (0.5, 0))).mean(axis=0) @ response
     grown = [lineage_mutations(rng, tumours(rng, 1, (0.5, 0))) for _ in range(150)]
     calls = sequence_tumour(rng, TrueMutations(*map(np.concatenate, zip(*grown, strict=True))), sequencing).mutations

@@ -22,6 +22,7 @@ class Settings:
     model: str = "default"
     assumptions: Assumptions = field(default_factory=Assumptions)
     seed: int = 1
+    clustering: str | None = None
 
 
 def read_and_adjust(sample: Sample, keep_going: bool) -> Adjusted:
@@ -43,4 +44,5 @@ def read_and_adjust(sample: Sample, keep_going: bool) -> Adjusted:
 
 
 def infer(adjusted: Adjusted, settings: Settings) -> Clustered:
-    return cluster(adjusted, predict(featurize(adjusted), load_model(settings.model), settings.assumptions))
+    predicted = predict(featurize(adjusted), load_model(settings.model), settings.assumptions, settings.seed)
+    return cluster(adjusted, predicted, settings.clustering)

@@ -10,7 +10,7 @@ from pathlib import Path
 import typer
 
 from vafscope import __version__
-from vafscope.errors import InputError
+from vafscope.errors import InputError, OutputError
 
 COMMANDS = (
     "run",
@@ -22,8 +22,12 @@ COMMANDS = (
     "predict",
     "cluster",
     "report",
+    "tlsub-filter",
+    "evaluate-filter",
+    "label",
     "simulate",
     "train",
+    "select-model",
 )
 
 
@@ -49,7 +53,7 @@ def main(command: str | None = None, arguments: Sequence[str] | None = None) -> 
             except SystemExit as finished:
                 if finished.code:
                     raise
-    except InputError as error:
+    except (InputError, OutputError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(1)
 

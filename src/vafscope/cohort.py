@@ -1,30 +1,71 @@
 """A whole sample sheet on one machine."""
 
 from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor
-from functools import partial
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from vafscope import outputs
+from vafscope import output_folder as names
+from vafscope.adjust.stage import Adjusted, failed
 from vafscope.analysis import Settings, infer, read_and_adjust
-from vafscope.progress import track
+from vafscope.errors import InputError, OutputError
+from vafscope.read.tumour_column import Wanted
+from vafscope.reporting import Reporter
 from vafscope.result import Result
 from vafscope.samples import Sample
+from vafscope.stage_files import write_mutations, write_result
+from vafscope.workers import map_in_workers
+
+if TYPE_CHECKING:
+    from vafscope.filtering import Filtering
 
 
-def run_cohort(samples: Sequence[Sample], outdir: Path, settings: Settings, jobs: int) -> list[Result]:
-    work = partial(_run_sample, outdir=outdir, settings=settings)
-    if min(jobs, len(samples)) == 1:
-        results = list(track(map(work, samples), "Analysing", len(samples)))
-    else:
-        with ProcessPoolExecutor(min(jobs, len(samples))) as pool:
-            results = list(track(pool.map(work, samples), "Analysing", len(samples)))
-    outputs.write_cohort(outdir, results)
-    return results
+@dataclass(frozen=True)
+class CohortRun:
+    settings: Settings
+    reporter: Reporter
+    filtering: "Filtering | None" = None
 
+    def run(self, samples: Sequence[Sample], jobs: int) -> list[Result]:
+        results = map_in_workers(self._sample, samples, jobs, "Analysing", on_death=self._killed)
+        map_in_workers(self.reporter.patient, self.reporter.by_patient(results), jobs, "Following clones")
+        self.reporter.cohort(results)
+        return results
 
-def _run_sample(sample: Sample, outdir: Path, settings: Settings) -> Result:
-    clustered = infer(read_and_adjust(sample, keep_going=True), settings)
-    outputs.write_sample(outdir, clustered)
-    outputs.write_sample_page(outdir, clustered.result)
-    return clustered.result
+    def _sample(self, sample: Sample) -> Result:
+        try:
+            return self._finish(read_and_adjust(self._filtered(sample), keep_going=True))
+        except OutputError:
+            raise
+        except InputError as error:
+            return self._fail(sample, str(error))
+        except MemoryError:
+            return self._fail(sample, "There was not enough memory. Give the run more, or lower --jobs.")
+        except Exception as error:  # one sample must never stop a cohort
+            return self._fail(sample, f"A fault in vafscope stopped this sample ({error!r}). Please report it.")
+
+    def _killed(self, sample: Sample) -> Result:
+        return self._fail(sample, "Its process was killed twice, most likely for memory. Give the run more.")
+
+    def _fail(self, sample: Sample, reason: str) -> Result:
+        for name in (names.CLONES_VCF, f"{names.CLONES_VCF}.tbi", names.PYCLONE):
+            (self.reporter.folder.sample(sample.name) / name).unlink(missing_ok=True)
+        purity = None if isinstance(sample.purity, Path) else sample.purity
+        return self._finish(failed(sample.name, sample.patient, reason, purity))
+
+    def _filtered(self, sample: Sample) -> Sample:
+        if self.filtering is None:
+            return sample
+        folder = self.reporter.folder.sample(sample.name)
+        pairs = [(sample.variants, folder / names.FILTERED)]
+        pairs += [(sample.structural, folder / names.FILTERED_STRUCTURAL)] if sample.structural else []
+        self.filtering.apply_or_record(pairs, Wanted(sample.tumour, sample.name))
+        return replace(sample, variants=pairs[0][1])
+
+    def _finish(self, adjusted: Adjusted) -> Result:
+        clustered = infer(adjusted, self.settings)
+        folder = self.reporter.folder.sample(clustered.result.sample)
+        write_mutations(folder / names.MUTATIONS, clustered)
+        self.reporter.sample(clustered)
+        write_result(folder / names.RESULT, clustered.result)
+        return clustered.result

@@ -45,12 +45,16 @@ class ReadGroups:
         return type(self)(*(column[chosen] for column in vars(self).values()))
 
     @property
+    def diploid(self) -> Flags:
+        return (self.total_cn == 2) & (self.minor_cn == 1)
+
+    @property
     def doubled(self) -> Floats:
         """Whether an allele has two copies. Where only the total is known, the chance of it."""
         without_alleles = np.select([self.total_cn > 2, self.total_cn == 2], [1.0, 0.2], 0.0)
         return np.where(self.minor_cn == UNKNOWN, without_alleles, self.total_cn - self.minor_cn > 1)
 
-    def mean(self, values: Floats | Integers) -> float:
+    def mean(self, values: Floats | Integers | Flags) -> float:
         return float(np.average(values, weights=self.size))
 
     def effective_depth(self, purity: float) -> Floats:

@@ -52,6 +52,7 @@ class Evidence(Record):
     n_mutations: int
     mean_depth: float | None = None
     effective_depth: float | None = None
+    n_diploid: int = 0
     mean_copies: float | None = None
 
 
@@ -70,16 +71,26 @@ class Power(Record):
     mean: float
 
 
+class PurityShift(Record):
+    """The prediction, had another purity been given."""
+
+    purity: float
+    p_selection: float
+    n_subclones: int
+
+
 class Prediction(Record):
     model: str
     model_checksum: str
+    recipe: Literal["lineage", "tume"] = "lineage"
     count_probabilities: list[float]
     p_selection: float
     subclones: list[Subclone]
     mutation_rate: Estimate | None = None
     power: Power | None = None
     novelty: float | None = None  # over the model's limit, so that 1 is the limit
-    purity_shifts: dict[str, float] = {}  # p_selection had the stated purity been lower or higher
+    purity_shifts: list[PurityShift] = []
+    transferred: dict[str, Estimate] = {}  # outputs that transfer learning added
     tumour_size: float
     death_ratio: float
 
@@ -92,6 +103,7 @@ class Fit(Record):
     components: dict[str, list[float]]
     mutations: dict[str, int]
     misfit: float
+    method: str
 
 
 class Result(Record):
@@ -107,6 +119,8 @@ class Result(Record):
     unused: dict[str, int] = {}  # mutations left out of inference, by reason
     purity: Purity | None = None
     evidence: Evidence | None = None
-    features: dict[str, list[float]] = {}
+    statistics: dict[str, float] = {}
+    features: dict[str, list[float]] = {}  # by recipe
+    shifted_features: dict[float, list[float]] = {}  # by the purity that might have been given
     prediction: Prediction | None = None
     fit: Fit | None = None

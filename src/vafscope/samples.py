@@ -15,10 +15,11 @@ class Sample:
     segments: Path | None = None
     patient: str | None = None
     tumour: str | None = None
+    structural: Path | None = None
 
     @property
     def files(self) -> list[Path]:
-        return [path for path in (self.variants, self.purity, self.segments) if isinstance(path, Path)]
+        return [path for path in (self.variants, self.purity, self.segments, self.structural) if isinstance(path, Path)]
 
 
 def folder_name(name: str) -> str:

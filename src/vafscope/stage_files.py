@@ -1,7 +1,7 @@
 """The files that pass between stages, and `mutations.tsv.gz`."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,20 +10,24 @@ from pydantic import ValidationError
 from vafscope import tsv
 from vafscope.adjust.stage import Adjusted
 from vafscope.adjust.usable import Use
+from vafscope.arrays import Floats
+from vafscope.cluster.assign import Assignment
 from vafscope.cluster.mixture import CLONES
 from vafscope.cluster.stage import Clustered
 from vafscope.copy_number import vaf_scale
 from vafscope.errors import InputError
 from vafscope.files import write_text
-from vafscope.limits import MAX_MUTATIONS
-from vafscope.mutations import Mutations, texts
-from vafscope.read.table import Rows, Table, find_table, opening_lines
+from vafscope.limits import MAX_COPIES, MAX_MUTATIONS
+from vafscope.mutations import UNKNOWN, Mutations, texts
+from vafscope.read.table import Rows, column_key, find_table, opening_lines
 from vafscope.read.text import first_bytes
 from vafscope.result import Result, Stage
 
 _RECORD_PREFIX = "##vafscope="
 _MAX_RESULT_BYTES = 20_000_000
 _TEXTS = ("chrom", "ref", "alt", "gene", "protein_change")
+_STORED_KEYS = ("pos", "altreads", "depth", "totalcn", "minorcn", "use", *map(column_key, _TEXTS))
+_CLONE_NUMBERS = (*(f"p_{clone}" for clone in CLONES), "multiplicity", "cell_fraction", "observed_cell_fraction")
 _LABELS = np.array([use.label for use in Use], object)
 Columns = dict[str, list[str]]
 
@@ -49,13 +53,36 @@ def write_adjusted(path: Path, adjusted: Adjusted) -> None:
 
 def read_adjusted(path: Path) -> Adjusted:
     first = opening_lines(path)[0]
-    result = _parse_result(path, first.removeprefix(_RECORD_PREFIX).encode(), "purity-adjust")
-    parts = [(stored_mutations(rows), _uses(rows)) for rows in mutation_table(path).chunks(STORED_KEYS, MAX_MUTATIONS)]
-    mutations = Mutations.join([part[0] for part in parts])
-    source = result.source
-    if len(mutations) != (source.records - sum(source.dropped.values()) if source else 0):
-        raise InputError(f"{path.name}: rows are missing or were added. Run purity-adjust again.")
-    return Adjusted(result, mutations, np.concatenate([np.zeros(0, np.int8), *(part[1] for part in parts)]))
+    return _read_table(path, _parse_result(path, first.removeprefix(_RECORD_PREFIX).encode(), "purity-adjust"), ())[0]
+
+
+def read_clustered(path: Path, result: Result) -> Clustered:
+    """From a table that `write_mutations` wrote."""
+    adjusted, numbers = _read_table(path, result, [column_key(name) for name in _CLONE_NUMBERS])
+    multiplicity, cell_fraction, observed = numbers[len(CLONES) :]
+    assignment = Assignment(numbers[: len(CLONES)].T, multiplicity, cell_fraction, observed, np.zeros(len(observed)))
+    return Clustered(result, adjusted, assignment, np.arange(len(observed)))
+
+
+def _read_table(path: Path, result: Result, number_keys: Sequence[str]) -> tuple[Adjusted, Floats]:
+    table = find_table(path, {*_STORED_KEYS, *number_keys}.issubset)
+    if table is None:
+        raise InputError(f"{path.name}: not a table of mutations that vafscope wrote.")
+    parts, uses, numbers = [], [np.zeros(0, np.int8)], [np.zeros((len(number_keys), 0))]
+    for rows in table.chunks([*_STORED_KEYS, *number_keys], MAX_MUTATIONS):
+        parts.append(_stored_mutations(rows))
+        uses.append(_uses(rows))
+        numbers.append(np.reshape([rows.number(key) for key in number_keys], (len(number_keys), len(rows))))
+    mutations, source = Mutations.join(parts), result.source
+    possible = (mutations.alt_reads >= 0) & (mutations.depth >= np.maximum(mutations.alt_reads, 1))
+    possible &= (
+        (mutations.minor_cn <= mutations.total_cn)
+        & (mutations.total_cn >= UNKNOWN)
+        & (mutations.total_cn <= MAX_COPIES)
+    )
+    if len(mutations) != (source.records - sum(source.dropped.values()) if source else 0) or not possible.all():
+        raise InputError(f"{path.name}: does not hold the mutations of sample '{result.sample}' as they were written.")
+    return Adjusted(result, mutations, np.concatenate(uses)), np.hstack(numbers)
 
 
 def write_mutations(path: Path, clustered: Clustered) -> None:
@@ -65,17 +92,7 @@ def write_mutations(path: Path, clustered: Clustered) -> None:
     write_text(path, _table(len(clustered.adjusted.use), columns))
 
 
-STORED_KEYS = ("chrom", "pos", "ref", "alt", "altreads", "depth", "totalcn", "minorcn", "gene", "proteinchange", "use")
-
-
-def mutation_table(path: Path) -> Table:
-    table = find_table(path, set(STORED_KEYS).issubset)
-    if table is None:
-        raise InputError(f"{path.name}: not a table of mutations that vafscope wrote.")
-    return table
-
-
-def stored_mutations(rows: Rows) -> Mutations:
+def _stored_mutations(rows: Rows) -> Mutations:
     def text(name: str) -> object:
         cells = rows.cells[name.replace("_", "")]
         original = {cell: "" if cell == "NA" else tsv.unguarded(cell) for cell in set(cells)}
@@ -146,18 +163,14 @@ def _adjusted_columns(adjusted: Adjusted, result: Result, rows: slice) -> Column
 
 
 def _clone_columns(clustered: Clustered, rows: slice) -> Columns:
-    names = ["clone", *(f"p_{clone}" for clone in CLONES), "multiplicity", "cell_fraction", "observed_cell_fraction"]
-    if clustered.assignment is None or clustered.group is None:
-        return dict.fromkeys(names, ["NA"] * len(clustered.adjusted.use[rows]))
     group, assignment = clustered.group[rows], clustered.assignment
-    probabilities = assignment.probabilities[group]
-    likeliest = np.where(np.isnan(probabilities[:, 0]), len(CLONES), probabilities.argmax(axis=1))
     numbers = (
-        *probabilities.T,
-        *(
-            column[group]
-            for column in (assignment.multiplicity, assignment.cell_fraction, assignment.observed_fraction)
-        ),
+        *assignment.probabilities.T,
+        assignment.multiplicity,
+        assignment.cell_fraction,
+        assignment.observed_fraction,
     )
-    cells = [np.array([*CLONES, "NA"], object)[likeliest].tolist(), *(tsv.number_cells(column) for column in numbers)]
-    return dict(zip(names, cells, strict=True))
+    clones = np.array([*CLONES, "NA"], object)[clustered.clone[rows]].tolist()
+    return {"clone": clones} | {
+        name: tsv.number_cells(column[group]) for name, column in zip(_CLONE_NUMBERS, numbers, strict=True)
+    }

@@ -50,6 +50,17 @@ def number_cells(column: Floats, decimals: int = 4) -> list[str]:
     return np.array(["NA" if value != value else f"{value:g}" for value in values.tolist()], object)[index].tolist()
 
 
+def row_lines(header: Sequence[str], rows: Sequence[Sequence[str | float | None]]) -> Iterator[str]:
+    for row in (header, *rows):
+        yield "\t".join(map(_cell, row)) + "\n"
+
+
+def _cell(value: str | float | None) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return text_cell(value) if isinstance(value, str) else number_cell(value)
+
+
 def lines(columns: Mapping[str, Sequence[Any]], header: bool = True) -> Iterator[str]:
     """Join columns of finished cells."""
     if header:

@@ -96,7 +96,7 @@ def _leave_out_odd_regions(mutations: Mutations, use: Integers, purity: float) -
     return [f"chr{names[c]}" + (f":{start // 10**6}-{end // 10**6} Mb" if end else "") for c, start, end in regions]
 
 
-def failed(sample: str, patient: str | None, reason: str, purity: float | None = None) -> Adjusted:
+def failed(sample: str, patient: str | None, reason: str, purity: float | None) -> Adjusted:
     """A sample that could not be read. Later stages pass it on unchanged."""
     result = Result(
         vafscope_version=__version__,

@@ -1,20 +1,23 @@
 """The cluster stage."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from vafscope import features
 from vafscope.adjust.stage import Adjusted
 from vafscope.adjust.usable import Use
-from vafscope.arrays import Integers
+from vafscope.arrays import Floats, Integers
 from vafscope.cluster.assign import Assignment, assign
 from vafscope.cluster.mixture import CLONES, Mixture, fit_mixture
-from vafscope.mutations import Mutations
+from vafscope.cluster.paper_methods import binomial_bands, gaussian_mixture
+from vafscope.mutations import UNKNOWN, Mutations
 from vafscope.read_groups import ReadGroups
 from vafscope.result import Fit, Result
 
 _MIN_MUTATIONS_TO_FIT = 10
+MAX_MISFIT = 0.08
 
 
 @dataclass(frozen=True)
@@ -23,19 +26,40 @@ class Clustered:
 
     result: Result
     adjusted: Adjusted
-    assignment: Assignment | None = None
-    group: Integers | None = None
+    assignment: Assignment
+    group: Integers
+
+    @classmethod
+    def unassigned(cls, result: Result, adjusted: Adjusted) -> "Clustered":
+        nothing = np.full(1, np.nan)
+        assignment = Assignment(np.full((1, len(CLONES)), np.nan), nothing, nothing, nothing, nothing)
+        return cls(result, adjusted, assignment, np.zeros(len(adjusted.use), np.int8))
+
+    @cached_property
+    def clone(self) -> Integers:
+        """Each mutation's most probable clone, as an index into `CLONES`, or `UNKNOWN`."""
+        chances = self.assignment.probabilities
+        return np.where(np.isnan(chances[:, 0]), UNKNOWN, chances.argmax(axis=1)).astype(np.int8)[self.group]
+
+    @property
+    def observed_fraction(self) -> Floats:
+        return self.assignment.observed_fraction[self.group]
 
 
-def cluster(adjusted: Adjusted, predicted: Result) -> Clustered:
-    result = predicted.model_copy(update={"stage": "cluster", "features": {}})
+def cluster(adjusted: Adjusted, predicted: Result, method: str | None = None) -> Clustered:
+    result = predicted.model_copy(update={"stage": "cluster"})
     purity = result.purity.used if result.purity else None
     if purity is None or adjusted.groups.size.sum() < _MIN_MUTATIONS_TO_FIT:
-        return Clustered(result, adjusted)
+        return Clustered.unassigned(result, adjusted)
     subclones = result.prediction.subclones if result.prediction else []
     mixture = fit_mixture(adjusted.groups, purity, [2 * subclone.vaf.value for subclone in subclones])
     assignment, group = _assign_all(adjusted.mutations, purity, mixture)
-    likeliest = np.nan_to_num(assignment.probabilities).argmax(axis=1)[group[adjusted.use == Use.USED]]
+    method = method or ("binomial" if result.prediction and result.prediction.recipe == "tume" else "mixture")
+    if method != "mixture":
+        _use_paper_method(assignment, method, adjusted.groups, purity, [subclone.vaf.value for subclone in subclones])
+    # Rounded as in the stored table, so that reports made from either are equal.
+    clustered = Clustered(result, adjusted, Assignment(*(column.round(4) for column in assignment)), group)
+    likeliest = clustered.clone[adjusted.use == Use.USED]
     shown = [clone for clone, expected in enumerate(mixture.expected) if expected.any()]
     result.fit = Fit(
         edges=features.EDGES.round(6).tolist(),
@@ -43,8 +67,15 @@ def cluster(adjusted: Adjusted, predicted: Result) -> Clustered:
         components={CLONES[clone]: mixture.expected[clone].round(2).tolist() for clone in shown},
         mutations={CLONES[clone]: int(np.sum(likeliest == clone)) for clone in shown},
         misfit=round(mixture.misfit, 4),
+        method=method,
     )
-    return Clustered(result, adjusted, assignment, group)
+    if result.prediction and result.call != "not_assessable" and mixture.misfit > MAX_MISFIT:
+        result.call = "not_assessable"
+        result.reason = (
+            f"A tail, a clonal peak and {len(subclones)} subclones leave {mixture.misfit:.0%} of the mutations "
+            "unexplained. Check the purity, the copy number and the filtering, or there may be more subclones."
+        )
+    return clustered
 
 
 def _assign_all(mutations: Mutations, purity: float, mixture: Mixture) -> tuple[Assignment, Integers]:
@@ -58,3 +89,15 @@ def _assign_all(mutations: Mutations, purity: float, mixture: Mixture) -> tuple[
         choices = (assign(groups, purity, mixture, copies) for copies in normal_copies)
         parts.append(max(choices, key=lambda choice: choice.log_likelihood.sum()))
     return Assignment(*map(np.concatenate, zip(*parts, strict=True))), group
+
+
+def _use_paper_method(
+    assignment: Assignment, method: str, used: ReadGroups, purity: float, subclones: list[float]
+) -> None:
+    """Replace the clone probabilities. Multiplicities and cell fractions stay those of the mixture."""
+    rows = ~np.isnan(assignment.multiplicity)
+    vaf, depth = (assignment.observed_fraction * assignment.multiplicity / 2)[rows], used.effective_depth(purity)
+    if method == "binomial":
+        assignment.probabilities[rows] = binomial_bands(vaf, subclones, used.mean(depth))
+    else:
+        assignment.probabilities[rows] = gaussian_mixture(vaf, subclones, used.alt_reads / depth, used.size)

@@ -30,6 +30,7 @@ def check_sheet(
                 "tumour": sample.tumour,
                 "vcf": sample.variants,
                 "segments": sample.segments,
+                "sv_vcf": sample.structural,
                 "purity": repr(sample.purity) if isinstance(sample.purity, float) else None,
                 "purity_file": sample.purity if isinstance(sample.purity, Path) else None,
             }

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -18,7 +18,23 @@ ModelName = Annotated[str, typer.Option("--model", help="A shipped model's name,
 Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="Seed of the random numbers.")]
 TumourSize = Annotated[float, typer.Option(min=1e3, max=1e14, help="Cells in the tumour, on which fitness depends.")]
 DeathRatio = Annotated[float, typer.Option(min=0, max=0.95, help="The cells' death rate over their birth rate.")]
+Clustering = Annotated[
+    Literal["mixture", "binomial", "gaussian"] | None,
+    typer.Option(help="Ours, or one of the TumE paper's two.  [default: mixture; binomial for a tume model]"),
+]
+KeepGoing = Annotated[
+    bool, typer.Option("--keep-going", help="On bad input, write a failed record for later stages and exit 0.")
+]
+Genes = Annotated[Path | None, typer.Option(help="Gene symbols to mark among the protein-changing mutations.")]
+Figures = Annotated[str | None, typer.Option(help="Also write each figure as a file: svg, pdf, or svg,pdf.")]
 Jobs = Annotated[int | None, typer.Option(min=1, help="Cores to use.  [default: all that this task was given]")]
+
+
+def figure_formats(figures: str | None) -> tuple[str, ...]:
+    formats = tuple(dict.fromkeys(figures.lower().split(","))) if figures else ()
+    if not set(formats) <= {"svg", "pdf"}:
+        raise typer.BadParameter("choose svg, pdf or svg,pdf", param_hint="--figures")
+    return formats
 
 
 def cores(jobs: int | None) -> int:

@@ -18,11 +18,12 @@ def predict(
     """Estimate the number, size, fitness and age of selected subclones."""
     from vafscope.assumptions import Assumptions
     from vafscope.files import protect_inputs
-    from vafscope.predict.model import load_model, model_path
+    from vafscope.predict.model import load_model
     from vafscope.predict.stage import predict
+    from vafscope.shipped import model_path
     from vafscope.stage_files import read_result, write_result
 
     protect_inputs([output], [features, model_path(model)])
-    result = predict(read_result(features, "featurize"), load_model(model), Assumptions(tumour_size, death_ratio))
+    result = predict(read_result(features, "featurize"), load_model(model), Assumptions(tumour_size, death_ratio), seed)
     write_result(output, result)
     print(f"{result.call}: {result.reason}", file=sys.stderr)

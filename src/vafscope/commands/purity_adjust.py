@@ -17,25 +17,18 @@ def purity_adjust(
     sample: Annotated[str | None, typer.Option(help="The sample's name.  [default: the file's]")] = None,
     patient: Annotated[str | None, typer.Option(help="The patient's name.")] = None,
     tumour: options.Tumour = None,
-    keep_going: Annotated[
-        bool, typer.Option("--keep-going", help="On bad input, write a failed record for later stages and exit 0.")
-    ] = False,
+    keep_going: options.KeepGoing = False,
 ) -> None:
     """Correct VAFs for purity and copy number, and check the purity against the clonal peak."""
     from vafscope.analysis import read_and_adjust
     from vafscope.files import protect_inputs
-    from vafscope.read.purity import is_purity_value, parse_purity, read_purity_table
+    from vafscope.read.purity import read_purity_table, stated_purity
     from vafscope.read.tumour_column import Wanted
     from vafscope.samples import Sample
     from vafscope.stage_files import write_adjusted
 
     name = sample or variants.name.split(".")[0] or "sample"
-    stated: float | Path | None = None
-    if purity is not None:
-        try:
-            stated = parse_purity(purity) if is_purity_value(purity) else Path(purity)
-        except ValueError as error:
-            raise InputError(f"--purity: {error}.") from error
+    stated = stated_purity(purity)
     if stated is None and purity_table:
         table = read_purity_table(purity_table)
         if (listed := Wanted(tumour, name).match(table.entries)) is None:

@@ -13,8 +13,21 @@ def report(
         list[Path] | None,
         typer.Option(help="Each sample's table from cluster, in the same order.  [default: beside its result]"),
     ] = None,
+    filtered: Annotated[
+        list[Path] | None, typer.Option(help="Each sample's folder of filtered VCFs, to copy along.", hidden=True)
+    ] = None,
+    genes: options.Genes = None,
+    figures: options.Figures = None,
+    jobs: options.Jobs = None,
 ) -> None:
-    """Write summary.tsv and the HTML reports from finished samples."""
+    """Write the summary, the HTML reports and the exports from finished samples."""
     from vafscope.finished import report_finished
+    from vafscope.output_folder import FILTERED, FILTERED_STRUCTURAL, MUTATIONS, RESULT, OutputFolder
 
-    report_finished(results, mutations, outdir)
+    if any(paths and len(paths) != len(results) for paths in (mutations, filtered)):
+        raise typer.BadParameter("give one for each result", param_hint="--mutations")
+    tables = mutations or [path.with_name(MUTATIONS) for path in results]
+    samples = [{RESULT: result, MUTATIONS: table} for result, table in zip(results, tables, strict=True)]
+    for files, folder in zip(samples, filtered or (), strict=False):
+        files |= {name: folder / name for name in (FILTERED, FILTERED_STRUCTURAL) if (folder / name).exists()}
+    report_finished(samples, OutputFolder(outdir, options.figure_formats(figures)), genes, options.cores(jobs))

@@ -1,9 +1,12 @@
 import sys
 from collections import Counter
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
-from vafscope.commands import options
+from vafscope import __version__
+from vafscope.commands import filter_options, options
 
 
 def run(
@@ -13,24 +16,49 @@ def run(
     model: options.ModelName = "default",
     tumour_size: options.TumourSize = options.TUMOUR_SIZE,
     death_ratio: options.DeathRatio = options.DEATH_RATIO,
+    clustering: options.Clustering = None,
+    filter_model: Annotated[
+        list[str] | None, typer.Option(help="Filter calls first, with mutect2, lumpy, freebayes or a file; repeatable.")
+    ] = None,
+    filter_sources: Annotated[Path | None, typer.Option(help="Filter calls first, as learned from this sheet.")] = None,
+    filter_method: filter_options.Method = None,
+    genes: options.Genes = None,
+    figures: options.Figures = None,
     jobs: options.Jobs = None,
     seed: options.Seed = 1,
 ) -> None:
     """Analyse every sample of a sheet and write the reports."""
     from vafscope.analysis import Settings
     from vafscope.assumptions import Assumptions
-    from vafscope.cohort import run_cohort
-    from vafscope.files import protect_inputs
-    from vafscope.outputs import PAGE, planned_outputs
-    from vafscope.predict.model import load_model, model_path
+    from vafscope.cohort import CohortRun
+    from vafscope.files import write_text
+    from vafscope.output_folder import PAGE, VERSIONS, OutputFolder, with_several_biopsies
+    from vafscope.predict.model import load_model
+    from vafscope.read.genes import read_genes
     from vafscope.read.sheet import read_sheet
+    from vafscope.reporting import Reporter
+    from vafscope.shipped import model_path
 
-    samples = read_sheet(sheet, purity_table)
+    samples, folder = read_sheet(sheet, purity_table), OutputFolder(outdir, options.figure_formats(figures))
+    inputs = [sheet, purity_table, genes, filter_sources, model_path(model), *(p for s in samples for p in s.files)]
+    reporter = Reporter(folder, read_genes(genes), with_several_biopsies(sample.patient for sample in samples))
     load_model(model)
-    inputs = [sheet, purity_table, model_path(model), *(path for sample in samples for path in sample.files)]
-    protect_inputs(planned_outputs(outdir, [sample.name for sample in samples]), inputs)
-    settings = Settings(model, Assumptions(tumour_size, death_ratio), seed)
-    results = run_cohort(samples, outdir, settings, options.cores(jobs))
+    filtering = None
+    if filter_model or filter_sources:
+        from vafscope.filtering import Filtering
+
+        sources = filter_options.source_files(filter_sources, None)
+        filtering = Filtering(filter_options.gather_filters(filter_model or (), sources, filter_method, seed))
+        inputs += filter_options.filter_inputs(filter_model or (), sources)
+    elif any(sample.structural for sample in samples):
+        print("Warning: the sheet's sv_vcf files are only filtered, and no filter was asked for.", file=sys.stderr)
+
+    folder.claim(folder.planned([(sample.name, sample.patient) for sample in samples], bool(filtering)), inputs)
+    write_text(
+        outdir / VERSIONS, f'"vafscope run":\n    vafscope: {__version__}\n    python: {sys.version.split()[0]}\n'
+    )
+    settings = Settings(model, Assumptions(tumour_size, death_ratio), seed, clustering)
+    results = CohortRun(settings, reporter, filtering).run(samples, options.cores(jobs))
 
     failures = [result for result in results if result.call == "failed"]
     for result in failures:

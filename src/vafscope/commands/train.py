@@ -1,29 +1,89 @@
 import sys
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
-from vafscope.commands import options
+from vafscope.commands import filter_options, options
 from vafscope.errors import InputError
+
+_TUMOURS = {"lineage": 60_000_000, "tume": 2_000_000}
 
 
 def train(
     output: Annotated[Path, typer.Option(help="The model file. Its calibration and checkpoint go beside it.")],
-    tumours: Annotated[int, typer.Option(min=1000, help="How many tumours to simulate and learn from.")] = 60_000_000,
+    recipe: Annotated[Literal["lineage", "tume"], typer.Option(help="Our default, or the TumE paper's.")] = "lineage",
+    tumours: Annotated[
+        int | None, typer.Option(min=1000, help="How many to simulate.  [default: as for the shipped model]")
+    ] = None,
+    sets: Annotated[
+        list[Path] | None, typer.Option("--set", help="Learn from stored sets instead; repeatable.")
+    ] = None,
+    epochs: Annotated[int | None, typer.Option(min=1, help="Passes over stored sets or a table.")] = None,
+    search: Annotated[
+        int, typer.Option(min=1, help="For tume: trials of a random search; 1 is the paper's choice.")
+    ] = 1,
+    trial: Annotated[int | None, typer.Option(min=0, help="For tume: run only this trial of a search.")] = None,
+    base: Annotated[str | None, typer.Option("--from", help="Keep this model's trunk and learn --table.")] = None,
+    table: Annotated[Path | None, typer.Option(help="Your own simulations, with the outputs to learn.")] = None,
+    sources: filter_options.Sources = None,
+    pairs: filter_options.SourcePairs = None,
+    method: filter_options.Method = None,
     device: Annotated[str, typer.Option(help="cpu, cuda, or auto for a GPU where there is one.")] = "auto",
     jobs: options.Jobs = None,
     seed: options.Seed = 1,
 ) -> None:
-    """Train a model. If interrupted, the same command resumes it."""
-    if not all(map(find_spec, ("torch", "onnx", "onnxscript"))):
-        raise InputError("Training needs PyTorch. Install vafscope with its `train` extra: pip install '.[train]'")
-    from vafscope.train.lineage_recipe import Settings, train_lineage_model
+    """Train an evolution model, or with --sources a filter. If interrupted, the same command resumes it."""
+    from vafscope.files import protect_inputs
+
+    if sources or pairs:
+        from vafscope.filter.model_files import write_filters
+
+        labelled = filter_options.source_files(sources, pairs)
+        protect_inputs([output], [sources, *filter_options.filter_inputs((), labelled)])
+        write_filters(output, filters := filter_options.gather_filters((), labelled, method, seed))
+        for card in (each.card for each in filters):
+            print(
+                f"{card.caller}: learned from {card.true_calls} true and {card.false_calls} false calls.",
+                file=sys.stderr,
+            )
+        return
+    if method:
+        raise typer.BadParameter("needs --sources", param_hint="--method")
+    if (base is None) != (table is None):
+        raise typer.BadParameter("--from and --table go together")
+    if recipe != "tume" and (search > 1 or trial is not None):
+        raise typer.BadParameter("--search and --trial need --recipe tume")
+    require_pytorch()
+    from vafscope.predict.model import load_model
+    from vafscope.shipped import model_path
+    from vafscope.simulation_table import read_simulations
+    from vafscope.train import lineage_recipe, transfer, tume_recipe
+    from vafscope.train.calibration import calibration_path
     from vafscope.train.loop import Hardware
 
-    checks = train_lineage_model(Settings(tumours, seed), Hardware.choose(device, options.cores(jobs)), output)
-    print(
-        f"Wrote {output}. {sum(check.holds for check in checks)} of {len(checks)} calibration checks hold.",
-        file=sys.stderr,
-    )
+    protect_inputs([output, calibration_path(output)], [table, model_path(base) if base else None, *(sets or ())])
+    hardware, tumours = Hardware.choose(device, options.cores(jobs)), tumours or _TUMOURS[recipe]
+    if base and table:
+        model = load_model(base)
+        simulations = transfer.Simulations(*read_simulations(table, model.card.recipe))
+        checks = transfer.transfer(model, simulations, epochs or 20, seed, hardware, output)
+    elif recipe == "tume":
+        trials = tuple(range(search)) if trial is None else (trial,)
+        checks = tume_recipe.train_tume_model(
+            tume_recipe.Settings(tumours, seed, trials, sets or (), epochs or 4), hardware, output
+        )
+    else:
+        settings = lineage_recipe.Settings(tumours, seed)
+        checks = lineage_recipe.train_lineage_model(settings, hardware, output, sets or (), epochs or 1)
+    report_calibration(output, [check.holds for check in checks])
+
+
+def require_pytorch() -> None:
+    if not all(map(find_spec, ("torch", "onnx", "onnxscript"))):
+        raise InputError("This needs PyTorch. Install vafscope with its `train` extra: pip install '.[train]'")
+
+
+def report_calibration(model: Path, holds: list[bool]) -> None:
+    print(f"Wrote {model}. {sum(holds)} of {len(holds)} calibration checks hold.", file=sys.stderr)

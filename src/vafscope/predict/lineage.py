@@ -5,23 +5,17 @@ import numpy as np
 from vafscope import features
 from vafscope.arrays import Floats
 from vafscope.assumptions import Assumptions
+from vafscope.predict.estimates import LEVELS, estimate
 from vafscope.predict.model import Model
 from vafscope.predict.posterior import quantile, split_posteriors
-from vafscope.quantities import INTERVAL, POWER_DOUBLING_EDGES, POWER_VAF_EDGES, fitness_from_gain, subclone_slots
-from vafscope.result import Estimate, Power, Prediction, Subclone
-
-# The median, the interval's ends, then the quantiles that a report draws.
-LEVELS = np.array([0.5, *INTERVAL, *np.arange(0.01, 1, 0.02)])
+from vafscope.quantities import POWER_DOUBLING_EDGES, POWER_VAF_EDGES, fitness_from_gain, subclone_slots
+from vafscope.result import Power, Prediction, PurityShift, Subclone
 
 
-def estimate(values: Floats) -> Estimate:
-    """From a quantity's values at `LEVELS`."""
-    value, lo, hi, *quantiles = (float(f"{number:.5g}") for number in values)
-    return Estimate(value=value, lo=lo, hi=hi, quantiles=quantiles)
-
-
-def predict_lineage(model: Model, row: Floats, mutations: int, assumptions: Assumptions) -> tuple[Prediction, float]:
-    """The prediction, and the factor by which the VAF scale of `row` is too small."""
+def predict_lineage(
+    model: Model, row: Floats, mutations: int, assumptions: Assumptions
+) -> tuple[Prediction, dict[str, Floats]]:
+    """The prediction, and the model's outputs with `peak_error`: the factor by which the VAF scale is too small."""
     outputs = {name: values[0] for name, values in model.run(row[None]).items()}
     posteriors = split_posteriors(outputs["posteriors"], model.card.quantities)
     values = {q.name: quantile(q, posteriors[q.name], LEVELS[:, None]) for q in model.card.quantities}
@@ -55,8 +49,15 @@ def predict_lineage(model: Model, row: Floats, mutations: int, assumptions: Assu
             chance=chance.round(3).tolist(),
             mean=round(float(np.average(chance, weights=cell_areas)), 3),
         ),
-        novelty=round(float(outputs["novelty"]) / model.card.novelty_limit, 3),
-        tumour_size=assumptions.tumour_size,
-        death_ratio=assumptions.death_ratio,
+        novelty=round(float(outputs["novelty"]) / (model.card.novelty_limit or np.inf), 3),
+        **assumptions._asdict(),
     )
-    return prediction, float(np.exp(values["log_peak_error"][0]))
+    return prediction, outputs | {"peak_error": np.exp(values["log_peak_error"][0])}
+
+
+def purity_shifts(model: Model, rows: dict[float, list[float]]) -> list[PurityShift]:
+    counts = {purity: model.run(np.array([row], np.float32))["count"][0] for purity, row in rows.items()}
+    return [
+        PurityShift(purity=purity, p_selection=round(1 - float(count[0]), 4), n_subclones=int(count.argmax()))
+        for purity, count in counts.items()
+    ]

@@ -5,26 +5,39 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
+import numpy as np
 import onnxruntime
 from pydantic import BaseModel, ValidationError
 
 from vafscope.arrays import Floats
 from vafscope.errors import InputError
 from vafscope.quantities import Quantity
+from vafscope.shipped import FOLDER, model_path
 
 CARD_KEY = "vafscope"
-SHIPPED = Path(__file__).parent.parent / "models"
 _MAX_BYTES = 200_000_000
+
+
+class Transfer(BaseModel):
+    """The outputs that transfer learning added."""
+
+    base_checksum: str
+    seed: int
+    tumours: int
+    quantities: list[Quantity] = []
+    logarithmic: list[str] = []
+    constants: dict[str, float] = {}
 
 
 class ModelCard(BaseModel):
     format_version: Literal[1] = 1
-    recipe: Literal["lineage"]
+    recipe: Literal["lineage", "tume"]
     vafscope_version: str
     seed: int
     settings: dict[str, Any]
-    quantities: list[Quantity]
-    novelty_limit: float
+    quantities: list[Quantity] = []
+    novelty_limit: float | None = None
+    transfer: Transfer | None = None
 
 
 class Model:
@@ -37,7 +50,7 @@ class Model:
         if path.stat().st_size > _MAX_BYTES:
             raise InputError(f"{path.name}: too large to be a model (over {_MAX_BYTES // 10**6} MB). {remedy}")
         self.content = path.read_bytes()
-        self.name = path.stem if path.parent == SHIPPED else "custom"
+        self.name = path.stem if path.parent == FOLDER else "custom"
         self.checksum = hashlib.sha256(self.content).hexdigest()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
@@ -52,15 +65,12 @@ class Model:
         except ValidationError as error:
             raise InputError(f"{path.name}: this model needs a newer vafscope, or is damaged. {remedy}") from error
 
-    def run(self, rows: Floats) -> dict[str, Floats]:
+    def input_width(self, name: str) -> int:
+        return next(each.shape[1] for each in self._session.get_inputs() if each.name == name)
+
+    def run(self, rows: Floats, **more: np.ndarray) -> dict[str, Floats]:
         names = [output.name for output in self._session.get_outputs()]
-        return dict(zip(names, self._session.run(None, {"features": rows}), strict=True))
-
-
-def model_path(name: str) -> Path:
-    """The file of a shipped model, or else `name` as a path."""
-    shipped = {path.stem: path for path in SHIPPED.glob("*.onnx")}
-    return shipped.get(name, Path(name))
+        return dict(zip(names, self._session.run(None, {"features": rows, **more}), strict=True))
 
 
 @cache

@@ -1,7 +1,7 @@
 """From a prediction to a call, with its reason in plain words."""
 
 from vafscope.quantities import SELECTION_THRESHOLD
-from vafscope.result import Call, Prediction, Result
+from vafscope.result import Call, Result
 
 MIN_MUTATIONS = 50
 MIN_EFFECTIVE_DEPTH = 20.0
@@ -28,16 +28,26 @@ def too_poor(result: Result) -> str | None:
     return None
 
 
-def verdict(prediction: Prediction, doubt: str | None) -> tuple[Call, str]:
+def verdict(result: Result) -> tuple[Call, str]:
+    prediction, evidence = result.prediction, result.evidence
+    assert prediction and evidence and evidence.effective_depth and result.source
+    paper = prediction.recipe == "tume"
+    if paper and (evidence.n_diploid < 100 or evidence.effective_depth < 60):
+        return "not_assessable", (
+            f"The TumE paper asks for 100 mutations in 1+1 regions and an effective depth of 60x. "
+            f"This sample has {evidence.n_diploid} and {evidence.effective_depth:.1f}x."
+        )
     chance = f"probability of selection {probability_text(prediction.p_selection)}"
     if prediction.novelty is not None and prediction.novelty > 1:
         return "not_assessable", (
             "The VAF histogram is unlike the tumours that the model was trained on. "
             "Check the purity, the copy number and the filtering of the calls."
         )
-    if doubt:
-        return "inconclusive", doubt
-    if prediction.p_selection >= SELECTION_THRESHOLD:
+    if result.source.doubt:
+        return "inconclusive", result.source.doubt
+    if paper and not prediction.subclones:
+        return "neutral", f"The TumE paper's rule finds no subclone, as it also does in weak data ({chance})."
+    if paper or prediction.p_selection >= SELECTION_THRESHOLD:
         shares = " and ".join(f"{2 * subclone.vaf.value:.0%}" for subclone in prediction.subclones)
         found = "One subclone is" if len(prediction.subclones) == 1 else "Two subclones are"
         return "selection", f"{found} under selection, in {shares} of tumour cells ({chance})."

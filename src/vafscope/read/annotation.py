@@ -29,7 +29,7 @@ class Annotator:
         return texts([gene for gene, _ in pairs]), texts([change for _, change in pairs])
 
     def _worst(self, info: str) -> tuple[str, str]:
-        ranked = []
+        ranked: list[tuple[bool, int, int, str, str]] = []
         for entry in f";{info}".partition(f";{self.key}=")[2].partition(";")[0].split(","):
             values = dict(zip(self.fields, entry.split("|"), strict=False))
             if term := _CHANGING.search(values.get("Consequence", "")):

@@ -38,6 +38,17 @@ LAYOUTS = (
     Layout(alt="t_alt_count", ref="t_ref_count", in_info=True),  # PCAWG consensus
     Layout(alt="DP4[2] DP4[3]", ref="DP4[0] DP4[1]", in_info=True),  # LoFreq
 )
+STRUCTURAL_LAYOUTS = (
+    Layout(alt="AO", ref="RO"),  # SVTyper
+    Layout(alt="SU", depth="SU"),  # LUMPY alone counts no reference reads
+    Layout(alt="PR[1] SR[1]", ref="PR[0] SR[0]"),  # Manta
+    Layout(alt="PR[1]", ref="PR[0]"),
+    Layout(alt="DV RV", ref="DR RR"),  # Delly
+    Layout(alt="VF", ref="REF REFPAIR"),  # GRIDSS
+)
+
+# What tlsub-filter writes.
+FILTER_MARK, CALLER_FILTER = "##tlsub_filter=", "CALLER_FILTER"
 
 
 @dataclass(frozen=True)

@@ -59,6 +59,16 @@ def is_purity_value(text: str) -> bool:
     return True
 
 
+def stated_purity(text: str | None) -> float | Path | None:
+    """A purity given as an option: a number, or the path of a file."""
+    if text is None:
+        return None
+    try:
+        return parse_purity(text) if is_purity_value(text) else Path(text)
+    except ValueError as error:
+        raise InputError(f"The {error}.") from error
+
+
 @dataclass(frozen=True)
 class PurityTable:
     """Purities as written, with their lines, under every name that the table gives each sample."""

@@ -75,7 +75,7 @@ def _tumours(stem: str, vcf: Path, patients: dict[str, str]) -> list[Sample]:
 
 def _sarek_patients(files: list[Path]) -> dict[str, str]:
     """sarek lists patients and samples in csv/."""
-    patients = {}
+    patients: dict[str, str] = {}
     for path in files:
         if (
             path.parent.name == "csv"

@@ -103,7 +103,7 @@ def _copy_numbers(rows: Rows, kind: SegmentFormat) -> tuple[np.ndarray, np.ndarr
     return (
         np.nan_to_num(whole.sum(axis=0), nan=UNKNOWN).astype(int),
         np.where(has_alleles, whole[0], UNKNOWN).astype(int),
-        (np.abs(stated - whole) > _TOLERANCE + 1e-9).any(axis=0),
+        np.max(np.nan_to_num(np.abs(stated - whole)), axis=0) > _TOLERANCE + 1e-9,
     )
 
 

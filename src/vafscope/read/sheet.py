@@ -1,6 +1,7 @@
 """Sample sheets."""
 
 import os
+from functools import partial
 from pathlib import Path
 
 from vafscope.errors import InputError
@@ -24,6 +25,7 @@ _COLUMNS = {
     "vcf": ("vcf", "variants", "maf"),
     "purity": (*PURITY_KEYS, "cnaextra"),
     "segments": ("segments", "cnasegments"),
+    "sv_vcf": ("svvcf",),
     "patient": ("patient", "patientid"),
     "tumour": ("tumour", "tumor"),
 }
@@ -57,6 +59,11 @@ def read_sheet(path: Path, purity_table: Path | None = None, base: Path | None =
     return samples
 
 
+def sheet_path(base: Path, text: str) -> Path:
+    """Absolute, without following links, so that every route names a file alike."""
+    return Path(os.path.abspath(base / os.path.expanduser(text)))  # noqa: PTH100, PTH111
+
+
 def _misspelt_columns(names: list[str], absent: list[str]) -> list[str]:
     """An optional column that is silently ignored would change the results."""
     from difflib import get_close_matches
@@ -80,9 +87,7 @@ def _sample(cells: dict[str, str], base: Path, purities: PurityTable | None) -> 
     if "vcf" not in given:
         problems.append("the vcf column is empty")
 
-    def file(text: str) -> Path:
-        return Path(os.path.abspath(base / os.path.expanduser(text)))  # noqa: PTH100, PTH111
-
+    file = partial(sheet_path, base)
     purity: float | Path | None = None
     try:
         if "purity" in given:
@@ -93,5 +98,6 @@ def _sample(cells: dict[str, str], base: Path, purities: PurityTable | None) -> 
             purity = purities.purity(listed)
     except (ValueError, InputError) as error:
         problems.append(str(error).removesuffix("."))
-    segments = file(given["segments"]) if "segments" in given else None
-    return Sample(name, file(cells["vcf"]), purity, segments, given.get("patient"), given.get("tumour")), problems
+    segments, structural = (file(given[column]) if column in given else None for column in ("segments", "sv_vcf"))
+    sample = Sample(name, file(cells["vcf"]), purity, segments, given.get("patient"), given.get("tumour"), structural)
+    return sample, problems

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from io import StringIO
 from itertools import chain, islice
 from operator import itemgetter
@@ -36,14 +37,14 @@ def parse_number(text: str) -> float:
     return np.nan if text.lower() in MISSING else float(text.replace(",", "."))
 
 
-def _parse_whole(text: str) -> int:
+def _parse_whole(text: str, separators: Callable[[], set[str]]) -> int:
+    """`separators` gives the marks that the table is known to put between thousands."""
     if text.lower() in MISSING:
         return UNKNOWN
-    if grouped := _GROUPED.fullmatch(text):
-        if grouped[1] in ".," and text[-4:] == grouped[1] + "000" and not grouped[2]:
-            raise ValueError(f"could mean {text[:-4]} or {text[:-4]}000; save numbers without separators")
-        if grouped[1] != "." or grouped[2]:
+    if (grouped := _GROUPED.fullmatch(text)) and len(text) < 16:
+        if grouped[1] not in ".," or grouped[1] in separators():
             return int(text.replace(grouped[1], ""))
+        raise ValueError("could hold a decimal mark or a thousands separator; save whole numbers without either")
     with suppress(ValueError):
         if (value := parse_number(text)).is_integer() and 0 <= value < 2**40:
             return int(value)
@@ -83,7 +84,14 @@ class Rows:
         return texts(self._converted(key, lambda cell: "" if cell.lower() in missing else cell))
 
     def whole(self, key: str) -> Integers:
-        return np.array(self._converted(key, _parse_whole), np.int64)
+        @cache
+        def separators() -> set[str]:
+            """A mark that stands twice in one number is no decimal mark, nor is a comma before 001 in this column."""
+            found = filter(None, (_GROUPED.fullmatch(cell) for column in self.cells.values() for cell in column))
+            marks = {grouped[1] for grouped in found if grouped[2]}
+            return marks | {"," for cell in self.cells[key] if cell[-4:-3] == "," and cell[-3:] != "000"}
+
+        return np.array(self._converted(key, lambda cell: _parse_whole(cell, separators)), np.int64)
 
     def number(self, key: str) -> Floats:
         def parse(cell: str) -> float:
@@ -122,7 +130,7 @@ class Table:
     def first_of(self, *keys: str) -> str | None:
         return next((key for key in keys if key in self.keys), None)
 
-    def chunks(self, wanted: Collection[str | None], limit: int) -> Iterator[Rows]:
+    def chunks(self, wanted: Collection[str | None], limit: int, size: int = _CHUNK_ROWS) -> Iterator[Rows]:
         """The wanted columns that exist, a run of rows at a time."""
         keys = self.keys
         present = [key for key in dict.fromkeys(keys) if key in wanted]
@@ -131,7 +139,7 @@ class Table:
                 raise InputError(f"{self.path.name}: more than one column is named '{key}'. Keep one.")
         pick = itemgetter(*(keys.index(key) for key in present), 0)
         rows, seen = self._rows(), 0
-        while chunk := [(line, pick(cells)) for line, cells in islice(rows, _CHUNK_ROWS)]:
+        while chunk := [(line, pick(cells)) for line, cells in islice(rows, size)]:
             if (seen := seen + len(chunk)) > limit:
                 raise InputError(f"{self.path.name}: more than the limit of {limit:,} rows.")
             lines, picked = zip(*chunk, strict=True)

@@ -13,7 +13,7 @@ from vafscope.arrays import Flags, Integers
 from vafscope.errors import InputError
 from vafscope.mutations import UNKNOWN, Mutations, texts
 from vafscope.read.annotation import Annotator, find_annotator
-from vafscope.read.callers import CALLERS, OTHER, Caller
+from vafscope.read.callers import CALLERS, FILTER_MARK, OTHER, Caller
 from vafscope.read.calls import FAILED_FILTER, NOT_SOMATIC, Calls, Tally, carried_by_normal
 from vafscope.read.tumour_column import Wanted, columns_from_reads, declared_columns
 from vafscope.read.vcf_counts import by_format, read_counts, sample_fields, whole_numbers
@@ -36,6 +36,8 @@ def read_vcf(path: Path, wanted: Wanted, ignore_filters: bool = False) -> Calls:
     vcf = open_vcf(path)
     vcf = replace(vcf, header=without_contigs(vcf.header))
     callers, tally = recognise(vcf), Tally(path.name)
+    # Diploid genotypes miss low VAFs, so they are not consulted once our filter has judged the calls.
+    genotypes = callers[0].compare_genotypes and FILTER_MARK not in vcf.header
     tumour, normal = declared_columns(vcf, wanted)
     columns = list(range(len(vcf.samples))) if tumour is None else [c for c in (tumour, normal) if c is not None]
     if tumour is None and len(columns) > 2:
@@ -53,7 +55,7 @@ def read_vcf(path: Path, wanted: Wanted, ignore_filters: bool = False) -> Calls:
         tally.check_size()
         if records:
             parts.append(_sites(records, vcf.file, annotator))
-            marks.append(_marks(records, columns, callers[0].compare_genotypes))
+            marks.append(_marks(records, columns, genotypes))
     if not parts:
         return tally.calls(Mutations.join([]), callers[0].name, None, [])
 
@@ -70,7 +72,7 @@ def read_vcf(path: Path, wanted: Wanted, ignore_filters: bool = False) -> Calls:
     if normal is not None:
         normal_alt, normal_depth, normal_carries = by_column[columns.index(normal), :3]
         in_normal = carried_by_normal(normal_alt, normal_depth)
-        if callers[0].compare_genotypes:
+        if genotypes:
             kept = tally.sift(kept, NOT_SOMATIC, (own[2] == 0) | (normal_carries == 1))
     kept = tally.sift_counts(kept, own[0], own[1])
 
@@ -116,10 +118,15 @@ def _field_is(records: Sequence[Record], column: int, key: str, test: Callable[[
     return result
 
 
-def _sites(records: Sequence[Record], file: str, annotator: Annotator | None) -> Mutations:
+def positions(records: Sequence[Record], file: str) -> Integers:
     pos = whole_numbers(list(map(itemgetter(POS), records)), 2**40)
     if (pos == UNKNOWN).any():
         raise InputError(f"{file}: not valid VCF, since '{records[int(pos.argmin())][POS][:40]}' is not a position.")
+    return pos
+
+
+def _sites(records: Sequence[Record], file: str, annotator: Annotator | None) -> Mutations:
+    pos = positions(records, file)
     chrom, ref, alt = (texts(list(map(sys.intern, map(itemgetter(c), records)))) for c in (CHROM, REF, ALT))
     unread = np.zeros(len(records), np.int8)
     sites = Mutations.build(unread, unread, chrom=chrom, pos=pos, ref=ref, alt=alt)

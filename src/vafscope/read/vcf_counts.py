@@ -18,12 +18,12 @@ _BASES = "ACGT"
 Fields = Callable[[str], list[str] | None]
 
 
-def read_counts(records: Sequence[Record], column: int | None) -> Integers:
+def read_counts(records: Sequence[Record], column: int | None, layouts: Sequence[Layout] = LAYOUTS) -> Integers:
     """Rows of alt reads and depth in one sample column, or in INFO alone if `column` is None."""
     counts = np.full((2, len(records)), UNKNOWN, np.int32)
     for rows, group in by_format(records):
         in_sample, in_info = sample_fields(group, column), info_fields(group)
-        for layout in LAYOUTS:
+        for layout in layouts:
             if not (open_rows := counts[0, rows] == UNKNOWN).any():
                 break
             found = _counts(layout, in_info if layout.in_info else in_sample, group)

@@ -16,6 +16,8 @@ from vafscope.read.text import first_bytes, text_blocks
 
 CHROM, POS, ID, REF, ALT, QUAL, FILTER, INFO, FORMAT, SAMPLES = range(10)
 Record = list[str]
+# In a pipeline, a filter that failed leaves only its message, so that the sample fails and the cohort goes on.
+FAILURE_MARK = "##vafscope_failure="
 _VCF_START = re.compile(rb"\A(BCF\x02|\W*##fileformat=VCF)|^#CHROM\s+POS\s+(ID\s|REF\s+ALT\s+FILTER)", re.MULTILINE)
 
 
@@ -41,6 +43,8 @@ def open_vcf(path: Path) -> Vcf:
     start = first_bytes(path)
     if not _VCF_START.search(start):
         raise InputError(f"{path.name}: not a VCF or BCF file.")
+    if failure := re.match(rf"##fileformat.*\n{FAILURE_MARK}(.*)", start.decode(errors="replace")):
+        raise InputError(failure[1])
     blocks = _bcf_blocks(path) if start.startswith(b"BCF") else text_blocks(path)
     header: list[str] = []
     for block in blocks:

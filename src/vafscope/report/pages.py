@@ -1,16 +1,23 @@
 """HTML pages, each one file that opens offline."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
+from typing import NamedTuple
 from urllib.parse import quote
 
+import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from vafscope.cluster.mixture import CLONES
+from vafscope.cluster.stage import Clustered
+from vafscope.follow import Biopsy, Followed
+from vafscope.mutations import UNKNOWN
 from vafscope.predict.verdict import probability_text
+from vafscope.quantities import SELECTION_THRESHOLD
 from vafscope.report.histogram import clone_name, histogram_chart
 from vafscope.report.summary import summary_row
-from vafscope.report.svg import COLOURS, label
+from vafscope.report.svg import COLOURS, Chart, label
 from vafscope.result import Result
 from vafscope.samples import folder_name
 
@@ -21,6 +28,17 @@ CALL_NAMES = {
     "not_assessable": "Not assessable",
     "failed": "Failed",
 }
+_MAX_CHANGES_PER_CLONE = 100
+
+
+class ProteinChange(NamedTuple):
+    listed: bool
+    gene: str
+    change: str
+    place: str
+    reads: str
+    cell_fraction: float
+    probability: float
 
 
 @cache
@@ -31,15 +49,17 @@ def _templates() -> Environment:
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        auto_reload=False,
     )
     environment.filters |= {
-        "number": lambda value: "\N{EN DASH}" if value is None else label(value),
+        "number": lambda value: "\N{EN DASH}" if value is None or value != value else label(value),
         "probability": probability_text,
         "folder": lambda name: quote(folder_name(name)),
     }
     environment.globals |= {
         "call_names": CALL_NAMES,
         "colours": COLOURS,
+        "threshold": SELECTION_THRESHOLD,
         "clone_name": clone_name,
         "histogram_chart": histogram_chart,
         "summary_row": summary_row,
@@ -47,10 +67,52 @@ def _templates() -> Environment:
     return environment
 
 
-def cohort_page(results: Sequence[Result]) -> str:
+def render(template: str, **values: object) -> str:
+    return _templates().get_template(template).render(values)
+
+
+def cohort_page(results: Sequence[Result], charts: Mapping[str, Chart], patients: Collection[str]) -> str:
     calls = Counter(result.call for result in results)
-    return _templates().get_template("cohort.html").render(results=results, calls=calls)
+    return render("cohort.html", results=results, calls=calls, charts=charts, patients=patients)
 
 
-def sample_page(result: Result) -> str:
-    return _templates().get_template("sample.html").render(result=result)
+def sample_page(clustered: Clustered, charts: Mapping[str, Chart], genes: Collection[str], patient_page: bool) -> str:
+    changes = _protein_changes(clustered, genes)
+    return render(
+        "sample.html", result=clustered.result, charts=charts, changes=changes, genes=genes, patient_page=patient_page
+    )
+
+
+def patient_page(
+    name: str,
+    results: Sequence[Result],
+    biopsies: Sequence[Biopsy],
+    followed: Sequence[Followed],
+    pairs: Sequence[Chart],
+) -> str:
+    fates = {(row.sample, row.clone, row.other_sample): row for row in followed}
+    return render("patient.html", name=name, results=results, biopsies=biopsies, fates=fates, pairs=pairs)
+
+
+def _protein_changes(clustered: Clustered, genes: Collection[str]) -> dict[str, tuple[list[ProteinChange], int]]:
+    """For each clone, the changes to show and how many there are. Those in the user's genes are always shown."""
+    mutations, found = clustered.adjusted.mutations, {}
+    rows = np.flatnonzero((mutations.gene != "") & (mutations.alt_reads > 0))
+    for clone in (3, 1, 2, 0, UNKNOWN):
+        changes = [
+            ProteinChange(
+                mutations.gene[row].upper() in genes,
+                mutations.gene[row],
+                mutations.protein_change[row],
+                f"{mutations.chrom[row]}:{mutations.pos[row]}",
+                f"{mutations.alt_reads[row]}/{mutations.depth[row]}",
+                clustered.assignment.cell_fraction[clustered.group[row]],
+                clustered.assignment.probabilities[clustered.group[row], clone],
+            )
+            for row in rows[clustered.clone[rows] == clone].tolist()
+        ]
+        changes.sort(key=lambda change: (not change.listed, *change[1:5]))
+        if changes:
+            shown = max(_MAX_CHANGES_PER_CLONE, sum(change.listed for change in changes))
+            found["" if clone == UNKNOWN else CLONES[clone]] = changes[:shown], len(changes)
+    return found

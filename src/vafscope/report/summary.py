@@ -37,18 +37,20 @@ def summary_row(result: Result) -> Row:
         "purity_origin": purity.origin if purity and purity.used else None,
         "detection_power": prediction.power.mean if prediction and prediction.power else None,
         "notes": " ".join(result.notes),
+        **{
+            column: value
+            for name, estimate in (prediction.transferred if prediction else {}).items()
+            for column, value in _interval(f"transferred_{name}", estimate).items()
+        },
     }
 
 
 def summary_lines(results: Sequence[Result]) -> Iterator[str]:
     rows = [summary_row(result) for result in results]
-    return tsv.lines({column: [_cell(row[column]) for row in rows] for column in rows[0]})
+    columns = dict.fromkeys(column for row in rows for column in row)
+    return tsv.row_lines(list(columns), [[row.get(column) for column in columns] for row in rows])
 
 
 def _interval(name: str, estimate: Estimate | None) -> Row:
     values = (estimate.value, estimate.lo, estimate.hi) if estimate else (None,) * 3
     return dict(zip((name, f"{name}_lo", f"{name}_hi"), values, strict=True))
-
-
-def _cell(value: str | float | None) -> str:
-    return tsv.text_cell(value) if isinstance(value, str) else tsv.number_cell(value)

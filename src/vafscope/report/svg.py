@@ -86,13 +86,17 @@ class Chart:
             self.text(float(self.x(sum(self.x_range) / 2)), base + 35, name)
 
     def y_axis(self, name: str, marks: Sequence[tuple[float, str]] | None = None, about: int = 4) -> None:
-        left, middle = self.margins[0], float(self.y(sum(self.y_range) / 2))
+        left = self.margins[0]
         self.line([self.x_range[0]] * 2, self.y_range, FAINT, 1)
         for value, words in [(tick, label(tick)) for tick in ticks(*self.y_range, about)] if marks is None else marks:
             self.parts.append(f'<path d="M{left} {self.y(value):.1f}h-4" stroke="{FAINT}"/>')
             self.text(left - 7, float(self.y(value)) + 4, words, "end", FAINT, 11)
-        self.parts.append(f'<g transform="translate(12 {middle:.1f}) rotate(-90)">')
-        self.text(0, 0, name)
+        if name:
+            self.side_label(name, sum(self.y_range) / 2)
+
+    def side_label(self, words: str, y: float) -> None:
+        self.parts.append(f'<g transform="translate(12 {self.y(y):.1f}) rotate(-90)">')
+        self.text(0, 0, words)
         self.parts.append("</g>")
 
     def legend(self, entries: Sequence[tuple[str, str]]) -> None:

@@ -22,7 +22,7 @@ LENGTHS = np.array(_MEGABASES.split(), int) * 10**6
 _GERMLINE = len(CLONES)
 _ORIGINS = texts([*CLONES, "germline"])
 _BASES = texts(list("ACGT"))
-_LINEAGE_FLOOR = 0.004
+LOWEST_FRACTION = 0.004
 
 
 class TrueMutations(NamedTuple):
@@ -50,7 +50,7 @@ class SimulatedCalls:
 
 def lineage_mutations(rng: np.random.Generator, tumour: Tumours) -> TrueMutations:
     """Grow the first tumour of a batch."""
-    fraction, divisions, kind = grow_branches(rng, tumour.growth, _LINEAGE_FLOOR).T
+    fraction, divisions, kind = grow_branches(rng, tumour.growth, LOWEST_FRACTION).T
     expected = np.append(divisions * tumour.mutation_rate[0], tumour.clonal_mutations[0])
     if expected.sum() > 5 * MAX_MUTATIONS:
         raise InputError(f"This tumour would have over {5 * MAX_MUTATIONS:,} mutations. Lower the mutation rate.")

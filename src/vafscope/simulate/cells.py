@@ -7,9 +7,9 @@ few divisions whose descendants are numerous enough to be sequenced.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from vafscope.arrays import Floats, Integers
+from vafscope.jit import compiled
 
 MAX_DRIVERS = 3
 
@@ -49,7 +49,7 @@ def grow_cells(rng: np.random.Generator, process: Process) -> CellTree:
             return tree
 
 
-@njit(cache=True)
+@compiled
 def _grow(rng: np.random.Generator, process: Process) -> tuple[Integers, Integers, Integers, Floats, Floats]:
     members = np.empty((MAX_DRIVERS + 2, process.cells + 1), np.int32)
     size = np.zeros(len(members), np.int64)

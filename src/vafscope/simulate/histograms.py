@@ -14,21 +14,18 @@ from vafscope.arrays import Floats, Integers
 from vafscope.copy_number import vaf_scale
 from vafscope.histogram import rebin, root_edges
 from vafscope.quantities import QUANTITIES, subclone_slots
-from vafscope.sampling import ReadModel
 from vafscope.simulate.lineages import grow_spectra
 from vafscope.simulate.prior import Tumours, draw_tumours, log_uniform
 from vafscope.simulate.roughness import clonal_debris, roughen_tail
-from vafscope.simulate.sequencing import Sequencing, draw_sequencing
+from vafscope.simulate.sequencing import draw_sequencing
 from vafscope.simulate.sets import Examples
+from vafscope.simulate.spectra import CLONAL_POINT, FRACTIONS, TWO_COPY_POINT, sequencing_response
 
 TUMOURS_PER_SETUP = 512
 _ROUGH_SHARE = 0.45
 _MIN_MUTATIONS = 30
 _LINEAGE_FLOOR = 0.015
 
-# True cell fractions, up to those of two-copy and germline variants. 1 is on the grid, and 2 nearly.
-_CLONAL_POINT, _TWO_COPY_POINT = 70, 99
-_FRACTIONS = (np.arange(112).clip(min=0.1) / _CLONAL_POINT) ** 2
 _ROOT_STEP, _FINE_BINS = 0.009, 140
 FINE_EDGES = root_edges(0, _ROOT_STEP * _FINE_BINS, _FINE_BINS)
 
@@ -44,22 +41,15 @@ def simulate_examples(rng: np.random.Generator, size: int) -> Examples:
 
 def mutation_spectra(rng: np.random.Generator, tumours: Tumours, rough_at_scale: float | None = None) -> Floats:
     """Expected mutations by cell fraction. Given a VAF scale, add the roughness of real calls at that scale."""
-    tail, paths = grow_spectra(rng, tumours.growth, _LINEAGE_FLOOR, 1 / _CLONAL_POINT, len(_FRACTIONS))
+    tail, paths = grow_spectra(rng, tumours.growth, _LINEAGE_FLOOR, 1 / CLONAL_POINT, len(FRACTIONS))
     if rough_at_scale is not None:
-        tail = roughen_tail(rng, tail, _FRACTIONS)
+        tail = roughen_tail(rng, tail, FRACTIONS)
     spectra = (tail + paths) * tumours.mutation_rate[:, None].astype(np.float32)
-    spectra[:, _CLONAL_POINT] += tumours.clonal_mutations
+    spectra[:, CLONAL_POINT] += tumours.clonal_mutations
     if rough_at_scale is not None:
-        debris = clonal_debris(rng, len(tail), _FRACTIONS, rough_at_scale)
+        debris = clonal_debris(rng, len(tail), FRACTIONS, rough_at_scale)
         spectra += debris * tumours.clonal_mutations[:, None].astype(np.float32)
     return spectra
-
-
-def sequencing_response(sequencing: Sequencing, depths: Integers, scale: float) -> Floats:
-    """The matrix from the points of a spectrum to the bins of `FINE_EDGES`."""
-    reads = ReadModel(_FRACTIONS * scale / 2, sequencing.dispersion, int(depths.max()))
-    called = [sequencing.call_chance(np.arange(depth + 1), depth) for depth in depths.tolist()]
-    return reads.response(depths, FINE_EDGES * scale, called)
 
 
 def _one_setup(rng: np.random.Generator, size: int) -> Examples:
@@ -71,8 +61,8 @@ def _one_setup(rng: np.random.Generator, size: int) -> Examples:
 
     tumours = draw_tumours(rng, size)
     spectra = mutation_spectra(rng, tumours, scale if rough else None)
-    spectra[:, _TWO_COPY_POINT] += doubled_share * tumours.clonal_mutations * log_uniform(rng, 0.08, 8, size)
-    fine = rng.poisson(spectra @ sequencing_response(sequencing, depths, scale)).astype(np.float32)
+    spectra[:, TWO_COPY_POINT] += doubled_share * tumours.clonal_mutations * log_uniform(rng, 0.08, 8, size)
+    fine = rng.poisson(spectra @ sequencing_response(sequencing, depths, scale, FINE_EDGES)).astype(np.float32)
 
     highest = 1 / (total_copies * scale)
     stated = np.minimum(0.5 * _draw_purity_error(rng, size, rough), highest)

@@ -8,9 +8,9 @@ descendants all die leave no split.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from vafscope.arrays import Flags, Floats
+from vafscope.jit import compiled
 
 TAIL, FIRST_PATH, SECOND_PATH = 0, 1, 2
 # The most branches that are added between two checks of the buffer.
@@ -26,7 +26,7 @@ class Growth(NamedTuple):
     nested: Flags  # the second clone arose inside the first
 
 
-@njit(cache=True, error_model="numpy")
+@compiled
 def _divisions(draw: float, death_ratio: float) -> float:
     """A geometric variable from a uniform one. The first terms are compared directly, since logarithms are slow."""
     if draw < death_ratio**3:
@@ -34,7 +34,7 @@ def _divisions(draw: float, death_ratio: float) -> float:
     return 1.0 + (draw < death_ratio) + (draw < death_ratio**2)
 
 
-@njit(cache=True)
+@compiled
 def _add_branch(
     rng: np.random.Generator, branches: Floats, size: int, share: float, death_ratio: float, kind: int
 ) -> int:
@@ -42,7 +42,7 @@ def _add_branch(
     return size + 1
 
 
-@njit(cache=True)
+@compiled
 def _add_tail(
     rng: np.random.Generator, branches: Floats, size: int, share: float, death_ratio: float, floor: float
 ) -> int:
@@ -62,7 +62,7 @@ def _add_tail(
     raise ValueError("The lineage tree outgrew its buffer")
 
 
-@njit(cache=True)
+@compiled
 def _add_path(
     rng: np.random.Generator,
     branches: Floats,
@@ -100,7 +100,7 @@ def _add_path(
     return size, host_share, host_lineages
 
 
-@njit(cache=True)
+@compiled
 def _grow(rng: np.random.Generator, branches: Floats, growth: Growth, tumour: int, floor: float) -> int:
     first, second = growth.fraction[tumour, 0], growth.fraction[tumour, 1]
     death = growth.death_ratio[tumour]
@@ -121,7 +121,7 @@ def _grow(rng: np.random.Generator, branches: Floats, growth: Growth, tumour: in
     return _add_tail(rng, branches, size, second, death[2], floor)
 
 
-@njit(cache=True)
+@compiled
 def _buffer(floor: float) -> Floats:
     # A tree has 4 / floor branches on average, and its two paths under 200.
     return np.empty((int(12 / floor) + 1000, 3))
@@ -133,7 +133,7 @@ def grow_branches(rng: np.random.Generator, growth: Growth, floor: float) -> Flo
     return branches[: _grow(rng, branches, growth, 0, floor)]
 
 
-@njit(cache=True)
+@compiled
 def grow_spectra(rng: np.random.Generator, growth: Growth, floor: float, root_step: float, points: int) -> Floats:
     """Divisions by cell fraction, on a grid whose square roots are multiples of `root_step`.
 

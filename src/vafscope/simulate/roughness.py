@@ -6,6 +6,11 @@ from vafscope.arrays import Floats
 from vafscope.simulate.prior import log_uniform
 
 
+def draw_pareto_shape(rng: np.random.Generator, size: tuple[int, ...]) -> Floats:
+    """The shapes that Ouellette and Awadalla (2022) took from real tails. A neutral tail has 1."""
+    return 0.615 + rng.gamma(4.017, 1 / 6.405, size)
+
+
 def roughen_tail(rng: np.random.Generator, tail: Floats, fractions: Floats) -> Floats:
     """Give some tails another slope, smooth some, and let some all but vanish."""
     size = len(tail)
@@ -13,9 +18,7 @@ def roughen_tail(rng: np.random.Generator, tail: Floats, fractions: Floats) -> F
     visible = fractions > 0.03
     smoothed = tail[:, visible].sum(axis=1, keepdims=True) * (smooth / smooth[visible].sum()).astype(np.float32)
     tail = np.where(_sometimes(rng, size, 0.3), smoothed, tail)
-    # The shapes that Ouellette and Awadalla (2022) fitted to real tails; a neutral tail has 1.
-    pareto_shape = 0.615 + rng.gamma(4.017, 1 / 6.405, (size, 1))
-    tilt = ((1 - pareto_shape) * _sometimes(rng, size, 0.6)).astype(np.float32)
+    tilt = ((1 - draw_pareto_shape(rng, (size, 1))) * _sometimes(rng, size, 0.6)).astype(np.float32)
     log_loss = (rng.uniform(0.5, 3.5, (size, 1)) * _sometimes(rng, size, 0.2)).astype(np.float32)
     return tail * np.exp(tilt * np.log(fractions.clip(min=0.01) / 0.2).astype(np.float32) - log_loss)
 

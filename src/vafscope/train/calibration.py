@@ -1,13 +1,15 @@
 """Whether a model's stated uncertainty holds on simulations that it never saw."""
 
-from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from vafscope.arrays import Floats, Integers
+from vafscope.files import write_text
 from vafscope.predict.posterior import share_below
 from vafscope.quantities import INTERVAL, Quantity
+from vafscope.tsv import row_lines
 
 _TOLERANCE = 0.05
 
@@ -55,9 +57,12 @@ def check_selection(p_selection: Floats, counts: Integers) -> list[Check]:
     ]
 
 
-def calibration_table(checks: Sequence[Check]) -> str:
-    lines = ["\t".join((*Check._fields, "holds"))] + [
-        f"{c.quantity}\t{c.measure}\t{c.tumours}\t{c.expected:.3f}\t{c.observed:.3f}\t{'yes' if c.holds else 'NO'}"
-        for c in checks
-    ]
-    return "\n".join(lines) + "\n"
+def calibration_path(model: Path) -> Path:
+    return model.with_name(f"{model.name.removesuffix('.onnx')}.calibration.tsv")
+
+
+def write_calibration(model: Path, checks: list[Check]) -> list[Check]:
+    write_text(
+        calibration_path(model), row_lines((*Check._fields, "holds"), [(*check, check.holds) for check in checks])
+    )
+    return checks

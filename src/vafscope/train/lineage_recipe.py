@@ -1,27 +1,25 @@
 """Training the default model, on tumours from the lineage simulator."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
-from math import ceil
 from pathlib import Path
 
-import numpy as np
 import torch
 
 from vafscope import __version__
-from vafscope.files import write_text
 from vafscope.predict.model import Model, ModelCard
 from vafscope.predict.posterior import split_posteriors
 from vafscope.quantities import QUANTITIES
 from vafscope.simulate.histograms import simulate_examples
 from vafscope.simulate.sets import Examples
-from vafscope.train.calibration import Check, calibration_table, check_quantity, check_selection
-from vafscope.train.export import export_model
-from vafscope.train.loop import Hardware, Plan, fit
+from vafscope.train import sources
+from vafscope.train.calibration import Check, check_quantity, check_selection, write_calibration
+from vafscope.train.export import export_model, load_weights
+from vafscope.train.loop import Hardware, Plan, checkpoint_path, fit
 from vafscope.train.network import PosteriorNetwork
 
 _CHUNK = 2**18
-_TRAINING, _NOVELTY, _CALIBRATION = range(3)
 # Share of the training mix that is allowed to look unusual.
 _NOVEL_SHARE = 0.002
 
@@ -36,24 +34,28 @@ class Settings:
     learning_rate: float = 2e-3
 
 
-def train_lineage_model(settings: Settings, hardware: Hardware, output: Path) -> list[Check]:
+def train_lineage_model(
+    settings: Settings,
+    hardware: Hardware,
+    output: Path,
+    sets: Sequence[Path] = (),
+    epochs: int = 1,
+    simulate: sources.Simulator = simulate_examples,
+) -> list[Check]:
     """Write the model to `output`, and its calibration beside it."""
     torch.manual_seed(settings.seed)
     network = PosteriorNetwork(QUANTITIES, settings.width, settings.blocks).to(hardware.device)
-    chunks = ceil(settings.tumours / _CHUNK)
-    plan = Plan(
-        partial(_examples, settings.seed, _TRAINING, min(settings.tumours, _CHUNK)),
-        chunks,
-        settings.batch_size,
-        partial(warm_then_decay, settings.learning_rate),
-        identity=f"{__version__} {settings}",
-    )
-    checkpoint = output.with_name(output.name + ".checkpoint")
+    source = sources.choose_source(simulate, "lineage", settings.tumours, settings.seed, _CHUNK, sets, epochs)
+    about = asdict(settings)
+    if isinstance(source, sources.Stored):
+        about |= {"tumours": source.tumours, "sets": [path.name for path in sets], "epochs": epochs}
+    rate = partial(warm_then_decay, settings.learning_rate)
+    plan = Plan(source, source.chunks, settings.batch_size, rate, identity=f"{__version__} {about}")
     loss = partial(network.loss, low_precision=hardware.low_precision)
-    fit(network, loss, optimisers(network), plan, hardware, checkpoint)
+    fit(network, loss, optimisers(network), plan, hardware, checkpoint_path(output))
 
-    held_out = min(max(settings.tumours // 10, 2000), 200_000)
-    rows = torch.from_numpy(_examples(settings.seed, _NOVELTY, held_out).features)
+    unseen = partial(sources.Simulated, simulate, settings.seed, min(max(about["tumours"] // 10, 2000), 200_000))
+    rows = torch.from_numpy(unseen(stream=sources.VALIDATION)().features)
     network.learn_usual(rows)
     with torch.no_grad():
         novelty_limit = network(rows)[-1].quantile(1 - _NOVEL_SHARE).item()
@@ -61,15 +63,20 @@ def train_lineage_model(settings: Settings, hardware: Hardware, output: Path) ->
         recipe="lineage",
         vafscope_version=__version__,
         seed=settings.seed,
-        settings=asdict(settings),
+        settings=about,
         quantities=list(QUANTITIES),
         novelty_limit=novelty_limit,
     )
-    export_model(network, rows[:2], network.output_names, card, output)
-    checks = calibrate(Model(output), _examples(settings.seed, _CALIBRATION, held_out))
-    write_text(output.with_suffix(".calibration.tsv"), calibration_table(checks))
-    checkpoint.unlink()
+    export_model(network, card, output)
+    checks = write_calibration(output, calibrate(Model(output), unseen(stream=sources.CALIBRATION)()))
+    checkpoint_path(output).unlink()
     return checks
+
+
+def lineage_network(model: Model) -> PosteriorNetwork:
+    network = PosteriorNetwork(model.card.quantities, model.card.settings["width"], model.card.settings["blocks"])
+    load_weights(network, model)
+    return network
 
 
 def calibrate(model: Model, examples: Examples) -> list[Check]:
@@ -93,7 +100,3 @@ def optimisers(network: PosteriorNetwork) -> list[torch.optim.Optimizer]:
 
 def warm_then_decay(peak: float, done: float) -> float:
     return peak * min(done / 0.02, 1, (1 - done) / 0.8)
-
-
-def _examples(seed: int, stream: int, size: int, index: int = 0) -> Examples:
-    return simulate_examples(np.random.default_rng([seed, stream, index]), size)

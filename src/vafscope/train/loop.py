@@ -1,5 +1,7 @@
 """The training loop: resumable, on any device, over chunks of examples made on demand."""
 
+import copy
+import io
 import pickle
 import re
 from collections.abc import Callable, Sequence
@@ -13,7 +15,7 @@ from threadpoolctl import threadpool_limits
 from torch.utils.data import DataLoader, Dataset
 
 from vafscope.errors import InputError
-from vafscope.files import atomic
+from vafscope.files import write_bytes
 from vafscope.progress import track
 
 Chunk = Sequence[np.ndarray]
@@ -36,6 +38,10 @@ class Hardware:
         return cls(device, cores - workers, workers)
 
     @property
+    def cores(self) -> int:
+        return self.threads + self.workers
+
+    @property
     def low_precision(self) -> bool:
         """bfloat16 is twice as fast where the processor has it, and far slower where it is emulated."""
         if self.device.startswith("cuda"):
@@ -52,6 +58,17 @@ class Plan:
     batch_size: int
     learning_rate: Callable[[float], float]  # by the share of training done
     identity: str  # the settings, which a checkpoint must share
+    validation: Chunk | None = None  # if given, the best weights on it are kept,
+    patience: int = 0  # and training stops after this many chunks without a gain
+
+
+@dataclass
+class Progress:
+    chunks: int = 0
+    examples: int = 0
+    best_loss: float = float("inf")
+    best_at: int = 0
+    best_weights: dict[str, torch.Tensor] | None = None
 
 
 class _Chunks(Dataset[Chunk]):
@@ -66,6 +83,10 @@ class _Chunks(Dataset[Chunk]):
             return list(self.make(self.first + index))
 
 
+def checkpoint_path(model: Path, part: str = "") -> Path:
+    return model.with_name(".".join(filter(None, (model.name, part, "checkpoint"))))
+
+
 def fit(
     network: torch.nn.Module,
     loss: Callable[..., torch.Tensor],
@@ -73,29 +94,57 @@ def fit(
     plan: Plan,
     hardware: Hardware,
     checkpoint: Path,
-) -> None:
+) -> Progress:
     """Train `network` in place, saving to `checkpoint` after every chunk and starting from it if it exists."""
     torch.set_num_threads(hardware.threads)
     parts: list[Any] = [network, *optimisers]
-    done = _resume(checkpoint, parts, plan.identity) if checkpoint.exists() else 0
-    loader = DataLoader(_Chunks(plan, done), batch_size=None, num_workers=hardware.workers)
-    network.train()
-    for index, chunk in enumerate(track(loader, "Training", plan.chunks, done), done):
-        batches = list(zip(*(part.to(hardware.device).split(plan.batch_size) for part in chunk), strict=True))
-        for step, batch in enumerate(batches):
+    seed = torch.initial_seed()
+    progress = _resume(checkpoint, parts, plan.identity) if checkpoint.exists() else Progress()
+    loader = DataLoader(_Chunks(plan, progress.chunks), batch_size=None, num_workers=hardware.workers)
+
+    def batches(chunk: Chunk) -> list[tuple[torch.Tensor, ...]]:
+        split = (torch.as_tensor(part).to(hardware.device).split(plan.batch_size) for part in chunk)
+        return [batch for batch in zip(*split, strict=True) if len(batch[0])]
+
+    for chunk in track(loader, "Training", plan.chunks, progress.chunks):
+        if plan.validation is not None and progress.chunks - progress.best_at >= plan.patience:
+            break
+        torch.manual_seed(seed + progress.chunks)
+        network.train()
+        for step, batch in enumerate(steps := batches(chunk)):
             network.zero_grad()
             loss(*batch).backward()
             torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+            rate = plan.learning_rate((progress.chunks + (step + 0.5) / len(steps)) / plan.chunks)
             for optimiser in optimisers:
                 for group in optimiser.param_groups:
-                    group["lr"] = plan.learning_rate((index + (step + 0.5) / len(batches)) / plan.chunks)
+                    group["lr"] = rate * group.get("pace", 1)
                 optimiser.step()
-        with atomic(checkpoint) as partial, partial.open("wb") as handle:
-            torch.save({"identity": plan.identity, "done": index + 1, "parts": [p.state_dict() for p in parts]}, handle)
+        progress.chunks, progress.examples = progress.chunks + 1, progress.examples + len(chunk[0])
+        if plan.validation is not None:
+            _judge(network, loss, batches(plan.validation), progress)
+        saved = {"identity": plan.identity, "progress": vars(progress), "parts": [part.state_dict() for part in parts]}
+        content = io.BytesIO()
+        torch.save(saved, content)
+        write_bytes(checkpoint, content.getvalue())
+    if progress.best_weights:
+        network.load_state_dict(progress.best_weights)
     network.cpu().eval()
+    return progress
 
 
-def _resume(checkpoint: Path, parts: list[Any], identity: str) -> int:
+@torch.no_grad()
+def _judge(
+    network: torch.nn.Module, loss: Callable[..., torch.Tensor], batches: Sequence[Any], progress: Progress
+) -> None:
+    network.eval()
+    total = sum(float(loss(*batch)) * len(batch[0]) for batch in batches) / max(sum(len(b[0]) for b in batches), 1)
+    if total < progress.best_loss:
+        progress.best_loss, progress.best_at = total, progress.chunks
+        progress.best_weights = copy.deepcopy(network.state_dict())
+
+
+def _resume(checkpoint: Path, parts: list[Any], identity: str) -> Progress:
     try:
         saved = torch.load(checkpoint, map_location="cpu", weights_only=True)
         same = saved["identity"] == identity
@@ -105,4 +154,4 @@ def _resume(checkpoint: Path, parts: list[Any], identity: str) -> int:
         raise InputError(f"{checkpoint}: left by a run with other settings. Repeat those, or delete it to start again.")
     for part, state in zip(parts, saved["parts"], strict=True):
         part.load_state_dict(state)
-    return saved["done"]
+    return Progress(**saved["progress"])

@@ -48,6 +48,17 @@ class Encoding(nn.Module):
         )
 
 
+def binned_loss(quantities: Sequence[Quantity], heads: nn.ModuleList, hidden: Tensor, truth: Tensor) -> Tensor:
+    """Summed cross-entropy of each quantity's bin, over the tumours that have the quantity."""
+    loss = torch.zeros((), device=hidden.device)
+    for quantity, head, values in zip(quantities, heads, truth.T, strict=True):
+        known = ~values.isnan()
+        bins = (values[known] - quantity.low) * (quantity.bins / (quantity.high - quantity.low))
+        target = bins.long().clamp(0, quantity.bins - 1)
+        loss = loss + functional.cross_entropy(head(hidden[known]), target, reduction="sum")
+    return loss
+
+
 class Block(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
@@ -119,6 +130,9 @@ class PosteriorNetwork(nn.Module):
         power = self._power_logits(rows, posteriors[0]).sigmoid()
         return self.count_head(hidden).softmax(1), torch.cat(posteriors, dim=1), power, novelty
 
+    def example_inputs(self) -> dict[str, Tensor]:
+        return {"features": torch.ones(2, features.BINS + len(features.CONTEXT))}
+
     def hidden(self, rows: Tensor, low_precision: bool = False) -> Tensor:
         encoded = self.encoding(rows)
         with torch.autocast(rows.device.type, torch.bfloat16, enabled=low_precision):
@@ -128,12 +142,7 @@ class PosteriorNetwork(nn.Module):
         """Cross-entropy of the count, of each quantity in the tumours that have it, and of detection."""
         hidden = self.hidden(rows, low_precision)
         count_logits = self.count_head(hidden)
-        others = torch.zeros((), device=rows.device)
-        for quantity, head, values in zip(self.quantities, self.quantity_heads, truth.T, strict=True):
-            known = ~values.isnan()
-            bins = (values[known] - quantity.low) * (quantity.bins / (quantity.high - quantity.low))
-            target = bins.long().clamp(0, quantity.bins - 1)
-            others = others + functional.cross_entropy(head(hidden[known]), target, reduction="sum")
+        others = binned_loss(self.quantities, self.quantity_heads, hidden, truth)
         single = counts == 1
         others = others + self._power_loss(rows[single], hidden[single], count_logits[single], truth[single])
         return functional.cross_entropy(count_logits, counts) + 0.1 * others / len(rows)

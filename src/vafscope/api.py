@@ -1,0 +1,143 @@
+"""vafscope in a notebook: a table of mutations in, a result with plots out."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from threadpoolctl import threadpool_limits
+
+from vafscope.analysis import Settings, infer, read_and_adjust
+from vafscope.assumptions import Assumptions
+from vafscope.cluster.stage import Clustered
+from vafscope.errors import InputError
+from vafscope.files import write_text
+from vafscope.read.purity import stated_purity
+from vafscope.report.figure_files import FORMATS, write_figure
+from vafscope.report.pages import sample_page
+from vafscope.report.sample_charts import sample_charts
+from vafscope.report.summary import Row, summary_row
+from vafscope.report.svg import Chart
+from vafscope.result import Result
+from vafscope.samples import Sample
+from vafscope.stage_files import write_mutations
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FileOrTable: TypeAlias = "str | PathLike[str] | pd.DataFrame | Mapping[str, Any]"
+_DEFAULTS = Assumptions()
+
+
+@dataclass(frozen=True)
+class Figure:
+    """Shows itself in a notebook."""
+
+    chart: Chart
+
+    def _repr_svg_(self) -> str:
+        return str(self.chart.svg())
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write SVG or PDF, by the path's ending."""
+        if Path(path).suffix[1:] not in FORMATS:
+            raise InputError(f"{path}: a figure's name must end in .svg or .pdf.")
+        write_figure(Path(path), self.chart)
+
+
+@dataclass(frozen=True, repr=False)
+class Analysis:
+    """One analysed sample."""
+
+    _clustered: Clustered
+
+    @property
+    def result(self) -> Result:
+        """Everything that `result.json` holds."""
+        return self._clustered.result
+
+    @property
+    def call(self) -> str:
+        return str(self.result.call)
+
+    @property
+    def summary(self) -> Row:
+        """The sample's row of `summary.tsv`."""
+        return summary_row(self.result)
+
+    @property
+    def mutations(self) -> "pd.DataFrame":
+        """The columns of `mutations.tsv.gz`, in the order of the input, less the rows that had no usable counts."""
+        import pandas as pd
+
+        with TemporaryDirectory() as folder:
+            write_mutations(table := Path(folder, "mutations.tsv"), self._clustered)
+            texts = dict.fromkeys(("chrom", "ref", "alt", "gene", "protein_change", "clone"), "string")
+            return pd.read_csv(table, sep="\t", dtype=texts, keep_default_na=False, na_values=["NA"])
+
+    def plot(self, name: str = "histogram") -> Figure:
+        """One of the report's figures: histogram, genome, power, clones, or a parameter's posterior."""
+        charts = sample_charts(self._clustered)
+        if name not in charts:
+            raise InputError(f"This sample has no figure '{name}'. It has: {', '.join(charts) or 'none'}.")
+        return Figure(charts[name])
+
+    def save_report(self, path: str | PathLike[str]) -> None:
+        write_text(Path(path), sample_page(self._clustered, sample_charts(self._clustered), (), patient_page=False))
+
+    def __repr__(self) -> str:
+        return f"{self.result.sample}: {self.call}. {self.result.reason}"
+
+
+def analyse(
+    mutations: FileOrTable,
+    purity: float | str | PathLike[str] | None = None,
+    segments: "FileOrTable | None" = None,
+    *,
+    sample: str = "sample",
+    tumour: str | None = None,
+    model: str | PathLike[str] = "default",
+    tumour_size: float = _DEFAULTS.tumour_size,
+    death_ratio: float = _DEFAULTS.death_ratio,
+    seed: int = 1,
+) -> Analysis:
+    """Analyse one tumour, exactly as `vafscope run` does.
+
+    Args:
+        mutations: A DataFrame with `alt_reads` and `depth`, and optionally `chrom`, `pos`, `ref`, `alt`,
+            `major_cn` and `minor_cn`; or the path of any variant file.
+        purity: A fraction, a text such as "80%", or a purity file. Without one it is fitted.
+        segments: A DataFrame with `chrom`, `start`, `end`, `major_cn` and `minor_cn`, or a segment file.
+
+    Raises:
+        InputError: With the cause, if an input cannot be used.
+    """
+    if not (1e3 <= tumour_size <= 1e14 and 0 <= death_ratio <= 0.95):
+        raise InputError("tumour_size must be from 1e3 to 1e14, and death_ratio from 0 to 0.95.")
+    with (
+        _as_file(mutations, "mutations") as variants,
+        _as_file(segments, "segments") as copy_number,
+        threadpool_limits(1),
+    ):
+        assert variants
+        row = Sample(
+            sample, variants, stated_purity(None if purity is None else str(purity)), copy_number, None, tumour
+        )
+        settings = Settings(str(model), Assumptions(tumour_size, death_ratio), seed)
+        return Analysis(infer(read_and_adjust(row, keep_going=False), settings))
+
+
+@contextmanager
+def _as_file(table: "FileOrTable | None", name: str) -> Iterator[Path | None]:
+    """A DataFrame goes through the same readers as a file, and so meets the same checks."""
+    if table is None or isinstance(table, str | PathLike):
+        yield None if table is None else Path(table)
+        return
+    import pandas as pd
+
+    with TemporaryDirectory() as folder:
+        pd.DataFrame(table).to_csv(path := Path(folder, name), sep="\t", index=False, na_rep="NA")
+        yield path

@@ -1,0 +1,49 @@
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from vafscope.commands import filter_options, options
+
+
+def tlsub_filter(
+    vcf: Annotated[Path, typer.Argument(help="Raw or filtered calls, as VCF or BCF.")],
+    output: Annotated[Path, typer.Option(help="The same records with our verdict; bgzip if it ends in .gz.")],
+    sources: filter_options.Sources = None,
+    pairs: filter_options.SourcePairs = None,
+    model: Annotated[
+        list[str] | None, typer.Option(help="mutect2, lumpy, freebayes, or a file from `train --sources`; repeatable.")
+    ] = None,
+    method: filter_options.Method = None,
+    threshold: filter_options.Threshold = 0.5,
+    tumour: options.Tumour = None,
+    sample: Annotated[str | None, typer.Option(help="The sample's name, in case the file uses it.")] = None,
+    sv_vcf: Annotated[Path | None, typer.Option(help="The same sample's structural calls.")] = None,
+    sv_output: Annotated[Path | None, typer.Option(help="Where those go.")] = None,
+    keep_going: options.KeepGoing = False,
+    seed: options.Seed = 1,
+) -> None:
+    """Give each call its probability of being true, and flag the false ones."""
+    if not (sources or pairs or model):
+        raise typer.BadParameter("give --sources or --model")
+    if (sv_vcf is None) != (sv_output is None):
+        raise typer.BadParameter("--sv-vcf and --sv-output go together")
+    from vafscope.files import protect_inputs
+    from vafscope.filtering import Filtering
+    from vafscope.read.tumour_column import Wanted
+
+    labelled = filter_options.source_files(sources, pairs)
+    protect_inputs([output, sv_output], [vcf, sv_vcf, sources, *filter_options.filter_inputs(model or (), labelled)])
+    filtering = Filtering(filter_options.gather_filters(model or (), labelled, method, seed), threshold)
+    files = [(vcf, output), *([(sv_vcf, sv_output)] if sv_vcf and sv_output else [])]
+    if keep_going:
+        filtering.apply_or_record(files, Wanted(tumour, sample))
+        return
+    for calls, destination in files:
+        outcome = filtering.apply(calls, destination, Wanted(tumour, sample))
+        unscored = f" {outcome.unscored} are of a kind that the filter never saw, and keep the caller's verdict."
+        print(
+            f"{calls.name}: {outcome.passed} of {outcome.records} pass.{unscored * bool(outcome.unscored)}",
+            file=sys.stderr,
+        )

@@ -1,0 +1,1 @@
+"""TLsub: telling true calls from false ones, learned from labelled call sets."""

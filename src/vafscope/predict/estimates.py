@@ -1,0 +1,16 @@
+"""Posteriors as the estimates that results store."""
+
+import numpy as np
+
+from vafscope.arrays import Floats
+from vafscope.quantities import INTERVAL
+from vafscope.result import Estimate
+
+# The median, the interval's ends, then the quantiles that a report draws.
+LEVELS = np.array([0.5, *INTERVAL, *np.arange(0.01, 1, 0.02)])
+
+
+def estimate(values: Floats) -> Estimate:
+    """From a quantity's values at `LEVELS`."""
+    value, lo, hi, *quantiles = (float(f"{number:.5g}") for number in values)
+    return Estimate(value=value, lo=lo, hi=hi, quantiles=quantiles)

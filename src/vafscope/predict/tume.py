@@ -1,0 +1,54 @@
+"""The paper's decision rule: Monte Carlo dropout, with 89% intervals."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from vafscope.arrays import Floats
+from vafscope.assumptions import Assumptions
+from vafscope.predict.estimates import LEVELS, estimate
+from vafscope.predict.model import Model
+from vafscope.quantities import INTERVAL
+from vafscope.result import Prediction, Subclone
+
+_PASSES = 50
+
+
+class Passes(NamedTuple):
+    """A row per dropout pass."""
+
+    selection: Floats
+    count: Floats
+    one_vaf: Floats
+    two_vafs: Floats
+
+    @property
+    def subclones(self) -> int:
+        if np.quantile(self.selection, INTERVAL[0]) <= 0.5:
+            return 0
+        return 2 if np.quantile(self.count[:, 2], INTERVAL[0]) > np.quantile(self.count[:, 1], INTERVAL[1]) else 1
+
+
+def dropout_passes(model: Model, row: Floats, rng: np.random.Generator) -> tuple[Passes, dict[str, Floats]]:
+    units = model.input_width("keep")
+    keep = np.unpackbits(rng.integers(0, 256, (_PASSES, units // 8 + 1), np.uint8), axis=1, count=units)
+    outputs = model.run(np.tile(row, (_PASSES, 1)), keep=keep)
+    return Passes(*(outputs[name] for name in Passes._fields)), {name: values[0] for name, values in outputs.items()}
+
+
+def predict_tume(
+    model: Model, row: Floats, assumptions: Assumptions, seed: int
+) -> tuple[Prediction, dict[str, Floats]]:
+    passes, outputs = dropout_passes(model, row, np.random.default_rng(seed))
+    vafs = [[], [passes.one_vaf], passes.two_vafs.T][passes.subclones]
+    subclones = [Subclone(vaf=estimate(np.quantile(np.clip(draws, 0.02, 0.48), LEVELS))) for draws in vafs]
+    prediction = Prediction(
+        model=model.name,
+        model_checksum=model.checksum,
+        recipe="tume",
+        count_probabilities=passes.count.mean(axis=0, dtype=float).round(6).tolist(),
+        p_selection=round(float(passes.selection.mean()), 6),
+        subclones=sorted(subclones, key=lambda subclone: -subclone.vaf.value),
+        **assumptions._asdict(),
+    )
+    return prediction, outputs

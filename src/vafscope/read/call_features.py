@@ -1,0 +1,193 @@
+"""Reading a VCF for the filter. Positions, sample names and our own annotations never become features."""
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cache
+from operator import itemgetter
+from pathlib import Path
+
+import numpy as np
+
+from vafscope.arrays import Floats, Integers
+from vafscope.errors import InputError
+from vafscope.filter import feature_sets
+from vafscope.filter.call_sets import KINDS, STRUCTURAL, CallSet, Site, info_value, kind_of
+from vafscope.filter.feature_sets import FeatureSet
+from vafscope.limits import MAX_MUTATIONS
+from vafscope.read.callers import CALLER_FILTER, LAYOUTS, STRUCTURAL_LAYOUTS
+from vafscope.read.tumour_column import Wanted, columns_from_reads, declared_columns
+from vafscope.read.vcf import positions, recognise
+from vafscope.read.vcf_counts import by_format, read_counts, sample_fields
+from vafscope.read.vcf_text import ALT, CHROM, FILTER, ID, INFO, QUAL, REF, Record, Vcf, open_vcf
+
+_SUBSTITUTIONS = ("CA", "CG", "CT", "TA", "TC", "TG")
+_COMPLEMENT = str.maketrans("ACGT", "TGCA")
+_ALLELE_FEATURES = ("length_change", *(f"{ref}>{alt}" for ref, alt in _SUBSTITUTIONS), "from_purine", "several_alleles")
+_COUNT_FEATURES = ("QUAL", "alt_reads", "depth", "vaf", "normal_alt_reads", "normal_depth", "normal_vaf")
+
+
+def feature_set(vcf: Vcf) -> FeatureSet:
+    for known in feature_sets.STRUCTURAL:
+        if re.search(known.mark, vcf.opening, re.MULTILINE):
+            return known
+    name = recognise(vcf)[0].name
+    if name == "unknown" and (source := re.search(r"^##source=([\w.-]+)", vcf.header, re.MULTILINE)):
+        name = source[1]
+    return next((s for s in feature_sets.SMALL if s.caller == name), FeatureSet(name, feature_sets.GENERAL_TERMS))
+
+
+def read_call_set(path: Path, wanted: Wanted, keep_sites: bool = False) -> CallSet:
+    vcf = open_vcf(path)
+    if not vcf.first_record:
+        raise InputError(f"{path.name}: the file holds no records. Check the step that wrote it.")
+    known = feature_set(vcf)
+    layouts = (*STRUCTURAL_LAYOUTS, *LAYOUTS) if known.mark else LAYOUTS
+    tumour, normal = declared_columns(vcf, wanted)
+    if tumour is None and vcf.samples:
+        by_column = [[read_counts(records, c, layouts) for c in range(2)] for records in open_vcf(path).batches]
+        counts = dict(enumerate(np.concatenate(by_column, axis=2))) if len(vcf.samples) == 2 else {}
+        tumour, normal = columns_from_reads(vcf, counts, None, None)
+
+    blocks, kinds, passed, sites, size = [], [], [], [], 0
+    mates: dict[int, tuple[str, str]] = {}
+    for records in vcf.batches:
+        if size + len(records) > MAX_MUTATIONS:
+            raise InputError(f"{path.name}: more than the limit of {MAX_MUTATIONS:,} calls to filter.")
+        fields = _Fields(records, tumour, normal)
+        alleles = list(map(itemgetter(REF, ALT), records))
+        kinds.append(np.array(_mapped(alleles, lambda pair: kind_of(*pair)), np.int8))
+        structural = np.flatnonzero(kinds[-1] == KINDS.index(STRUCTURAL)).tolist()
+        pos = positions(records, path.name)
+        if keep_sites:
+            sites += (Site(r[CHROM], at, r[REF], r[ALT], r[INFO]) for r, at in zip(records, pos.tolist(), strict=True))
+        mates |= {size + row: (records[row][ID], _mate(records[row][INFO])) for row in structural}
+        columns = [
+            fields.numbers(list(map(itemgetter(QUAL), records))),
+            *_count_features(read_counts(records, tumour, layouts)),
+            *_count_features(
+                read_counts(records, normal, layouts) if normal is not None else np.full((2, len(pos)), -1)
+            ),
+            *map(fields.feature, known.features),
+            np.array(_mapped(alleles, _allele_features)),
+        ]
+        blocks.append(np.column_stack(columns).clip(-1e30, 1e30).astype(np.float32))
+        passed.append(np.array(_mapped(fields.filters, lambda names: names in ("PASS", ".")), bool))
+        size += len(records)
+
+    features = np.concatenate(blocks)
+    del blocks
+    if tumour is not None and normal is not None:
+        counts = {tumour: np.nan_to_num(features[:, 1:3].T), normal: np.nan_to_num(features[:, 4:6].T)}
+        columns_from_reads(vcf, counts, tumour, normal)
+    names = [*_COUNT_FEATURES, *known.features, *_ALLELE_FEATURES]
+    return CallSet(
+        path.name,
+        known.caller,
+        names,
+        features,
+        np.concatenate(kinds),
+        _events(size, mates),
+        np.concatenate(passed),
+        sites,
+    )
+
+
+def caller_filter(record: Record) -> str:
+    """The caller's own verdict, also in a file that we have filtered before."""
+    return (CALLER_FILTER in record[INFO] and info_value(record[INFO], CALLER_FILTER).replace(",", ";")) or record[
+        FILTER
+    ]
+
+
+class _Fields:
+    """Evaluates the terms of `feature_sets` over some records."""
+
+    def __init__(self, records: Sequence[Record], tumour: int | None, normal: int | None) -> None:
+        self.size = len(records)
+        self.filters = list(map(caller_filter, records))
+        self.infos = [f";{record[INFO]};" for record in records]
+        self.any_info = "".join(self.infos)
+        groups = list(by_format(records))
+        self.samples = {
+            side: [(rows, sample_fields(group, column)) for rows, group in groups]
+            for side, column in (("T", tumour), ("N", normal))
+        }
+        self.term, self.info = cache(self._term), cache(self._info)
+
+    def feature(self, name: str) -> Floats:
+        first, *combined = re.split(r"([-:|])", name)
+        if not combined:
+            return self.term(first)
+        left, right = self.term(first), self.term(combined[1])
+        with np.errstate(all="ignore"):
+            value = left - right if combined[0] == "-" else left / (right if combined[0] == ":" else left + right)
+        return np.where(np.isfinite(value), value, np.nan)
+
+    @staticmethod
+    def numbers(cells: list[str], index: int = 0) -> Floats:
+        def parse(cell: str) -> float:
+            with suppress(ValueError, IndexError):
+                return float(cell.split(",")[index])
+            return np.nan
+
+        if not index:
+            with suppress(ValueError):
+                return np.fromiter(map(float, cells), float, len(cells))
+        return np.array(_mapped(cells, parse), float)
+
+    def _info(self, key: str) -> list[str] | None:
+        mark = f";{key}="
+        return [info.partition(mark)[2].partition(";")[0] for info in self.infos] if mark in self.any_info else None
+
+    def _term(self, term: str) -> Floats:
+        parsed = re.fullmatch(r"(\w)/(\w+)(?:\[(\d)\])?(\??)", term)
+        assert parsed, term
+        side, key, index, flag = parsed[1], parsed[2], int(parsed[3] or 0), bool(parsed[4])
+        if side == "F":
+            return np.array(
+                _mapped(self.filters, lambda names: np.nan if names == "." else key in names.split(";")), float
+            )
+        if side == "I" and flag:
+            mark = f";{key};"
+            return (
+                np.array([mark in info for info in self.infos], float) if mark in self.any_info else np.zeros(self.size)
+            )
+        values = np.full(self.size, 0.0 if flag else np.nan)
+        for rows, field in [(slice(None), self.info)] if side == "I" else self.samples[side]:
+            if (cells := field(key)) is not None:
+                values[rows] = 1 if flag else _mapped(cells, _dosage) if key == "GT" else self.numbers(cells, index)
+        return values
+
+
+def _mapped(values: Sequence, convert: Callable) -> list:  # type: ignore[type-arg]
+    return list(map({value: convert(value) for value in set(values)}.__getitem__, values))
+
+
+def _dosage(genotype: str) -> float:
+    return np.nan if "." in genotype else sum(allele != "0" for allele in re.split(r"[/|]", genotype))
+
+
+def _count_features(counts: Integers) -> list[Floats]:
+    alt, depth = np.where(counts < 0, np.nan, counts)
+    return [alt, depth, alt / np.maximum(depth, 1)]
+
+
+def _allele_features(pair: tuple[str, str]) -> list[float]:
+    ref, alt = pair[0].upper(), pair[1].partition(",")[0].upper()
+    from_purine = ref in ("A", "G") and len(alt) == 1
+    change = (ref + alt).translate(_COMPLEMENT) if from_purine else ref + alt
+    length = len(alt) - len(ref) if alt.isalpha() else 0
+    return [length, *(change == known for known in _SUBSTITUTIONS), from_purine, "," in pair[1]]
+
+
+def _mate(info: str) -> str:
+    return info_value(info, "MATEID") or info_value(info, "PARID")
+
+
+def _events(size: int, mates: dict[int, tuple[str, str]]) -> Integers:
+    event, row_of = np.arange(size), {name: row for row, (name, _) in mates.items() if name != "."}
+    for row, (_, mate) in mates.items():
+        if (other := row_of.get(mate.partition(",")[0])) is not None:
+            event[row] = event[other] = min(event[row], event[other])
+    return event

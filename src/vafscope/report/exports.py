@@ -1,0 +1,139 @@
+"""Results in the formats of other tools: VCF, PyClone-VI and MultiQC."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from html import escape
+
+import numpy as np
+
+from vafscope import tsv
+from vafscope.adjust.usable import Use
+from vafscope.arrays import Integers
+from vafscope.cluster.mixture import CLONES
+from vafscope.cluster.stage import Clustered
+from vafscope.mutations import UNKNOWN
+from vafscope.report.summary import summary_row
+from vafscope.result import Result
+
+_VCF_HEADER = """\
+##fileformat=VCFv4.2
+##source=vafscope
+##INFO=<ID=t_alt_count,Number=1,Type=Integer,Description="Variant reads in the tumour">
+##INFO=<ID=t_ref_count,Number=1,Type=Integer,Description="Other reads in the tumour">
+##INFO=<ID=CLONE,Number=1,Type=String,Description="Most probable of tail, subclone1, subclone2 and clonal">
+##INFO=<ID=CLONE_P,Number=4,Type=Float,Description="Probabilities of tail, subclone1, subclone2 and clonal">
+##INFO=<ID=CELL_FRACTION,Number=1,Type=Float,Description="Fraction of tumour cells that carry the mutation">
+##INFO=<ID=MULTIPLICITY,Number=1,Type=Integer,Description="Mutated copies in each of those cells">
+"""
+_CONTIG = re.compile(r"[0-9A-Za-z!$%&+./:;?@^_|~-][0-9A-Za-z!#$%&*+./:;=?@^_|~-]*").fullmatch
+_BASES = re.compile(r"[ACGTNacgtn]+").fullmatch
+# A tabix index reaches this far.
+_MAX_POSITION = 2**29 - 10**6
+PYCLONE_COLUMNS = (
+    "mutation_id",
+    "sample_id",
+    "ref_counts",
+    "alt_counts",
+    "normal_cn",
+    "major_cn",
+    "minor_cn",
+    "tumour_content",
+)
+
+
+def vcf_rows(clustered: Clustered) -> Integers:
+    """The mutations that a VCF can hold, in genome order. MAF's indels lack the base that VCF puts before them."""
+    mutations = clustered.adjusted.mutations
+    valid = (mutations.pos > 0) & (mutations.pos < _MAX_POSITION)
+    for column, is_valid in ((mutations.chrom, _CONTIG), (mutations.ref, _BASES), (mutations.alt, _BASES)):
+        values = column.tolist()
+        valid &= np.fromiter(map({v for v in set(values) if is_valid(v)}.__contains__, values), bool, len(values))
+    rows = np.flatnonzero(valid)
+    return rows[np.lexsort((mutations.pos[rows], mutations.chromosomes[1][rows]))]
+
+
+def vcf_lines(clustered: Clustered, rows: Integers) -> Iterator[str]:
+    mutations, index = clustered.adjusted.mutations, clustered.adjusted.mutations.chromosomes[1]
+    numbers, first = np.unique(index[rows], return_index=True)
+    contigs = dict(zip(numbers.tolist(), mutations.chrom[rows[first]], strict=True))
+    yield _VCF_HEADER + "".join(f"##contig=<ID={name}>\n" for name in contigs.values())
+    yield "#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\n"
+    for start in range(0, len(rows), tsv.ROWS_AT_ONCE):
+        some = rows[start : start + tsv.ROWS_AT_ONCE]
+        reads = (mutations.alt_reads[some], mutations.depth[some] - mutations.alt_reads[some])
+        columns = (index[some], mutations.pos[some], mutations.ref[some], mutations.alt[some], *reads)
+        yield "".join(
+            f"{contigs[chrom]}\t{pos}\t.\t{ref}\t{alt}\t.\tPASS\tt_alt_count={variant};t_ref_count={other}{clone}\n"
+            for chrom, pos, ref, alt, variant, other, clone in zip(
+                *(c.tolist() for c in columns), _clone_info(clustered, some), strict=True
+            )
+        )
+
+
+def _clone_info(clustered: Clustered, rows: Integers) -> list[str]:
+    groups, index = np.unique(clustered.group[rows], return_inverse=True)
+    assignment = clustered.assignment
+    chances = assignment.probabilities[groups]
+    cells = [
+        tsv.number_cells(column)
+        for column in (*chances.T, assignment.cell_fraction[groups], assignment.multiplicity[groups])
+    ]
+    texts = [
+        ""
+        if tail == "NA"
+        else f";CLONE={CLONES[best]};CLONE_P={tail},{one},{two},{clonal};CELL_FRACTION={share};MULTIPLICITY={copies}"
+        for best, tail, one, two, clonal, share, copies in zip(chances.argmax(axis=1).tolist(), *cells, strict=True)
+    ]
+    return np.array(texts, object)[index].tolist()
+
+
+def pyclone_lines(clustered: Clustered) -> Iterator[str]:
+    """Rows without a header: the autosomal mutations whose alleles have a known, clonal copy number."""
+    mutations, use, purity = clustered.adjusted.mutations, clustered.adjusted.use, clustered.result.purity
+    if purity is None or purity.used is None:
+        return
+    excluded = np.isin(
+        use, (Use.DUPLICATE, Use.PRESENT_IN_THE_NORMAL, Use.SUBCLONAL_COPY_NUMBER, Use.SUSPECTED_COPY_NUMBER_CHANGE)
+    )
+    major = mutations.major_cn
+    rows, sample = np.flatnonzero(mutations.autosomal & (major > 0) & ~excluded), tsv.text_cell(clustered.result.sample)
+    names, index = mutations.chromosomes
+    for start in range(0, len(rows), tsv.ROWS_AT_ONCE):
+        some = rows[start : start + tsv.ROWS_AT_ONCE]
+        place = (some, index[some], mutations.pos[some], mutations.ref[some], mutations.alt[some])
+        counts = (mutations.alt_reads[some], mutations.depth[some], major[some], mutations.minor_cn[some])
+        plain = {allele: re.sub(r"[^\w-]", "_", allele) for allele in {*place[3], *place[4]}}
+        yield "".join(
+            (f"row{row + 1}" if pos == UNKNOWN else f"{names[chrom]}:{pos}:{plain[ref]}:{plain[alt]}")
+            + f"\t{sample}\t{depth - reads}\t{reads}\t2\t{most}\t{least}\t{purity.used:.4g}\n"
+            for row, chrom, pos, ref, alt, reads, depth, most, least in zip(
+                *(c.tolist() for c in (*place, *counts)), strict=True
+            )
+        )
+
+
+def multiqc_content(results: Sequence[Result]) -> str:
+    """MultiQC puts names and cells into its page as they are, so they are escaped here."""
+    headers = {
+        "call": {"title": "Call", "description": "The verdict on selection"},
+        "p_selection": {"title": "P(selection)", "min": 0, "max": 1, "format": "{:,.2f}"},
+        "n_subclones": {"title": "Subclones", "min": 0, "max": 2, "format": "{:,.0f}"},
+        "subclone1_vaf": {"title": "Subclone 1 VAF", "min": 0, "max": 0.5, "format": "{:,.3f}"},
+        "subclone2_vaf": {"title": "Subclone 2 VAF", "min": 0, "max": 0.5, "format": "{:,.3f}"},
+        "mutation_rate": {"title": "Mutation rate", "min": 0},
+        "purity_used": {"title": "Purity", "min": 0, "max": 1, "format": "{:,.2f}"},
+        "effective_depth": {"title": "Effective depth", "min": 0, "format": "{:,.0f}"},
+        "n_mutations": {"title": "Mutations used", "min": 0, "format": "{:,.0f}"},
+    }
+    rows = {escape(tsv.guarded(result.sample)): summary_row(result) for result in results}
+    content = {
+        "id": "vafscope",
+        "section_name": "vafscope",
+        "description": "finds subclones under selection.",
+        "plot_type": "table",
+        "pconfig": {"id": "vafscope_table", "title": "vafscope: tumour evolution"},
+        "headers": headers,
+        "data": {name: {key: row[key] for key in headers if row[key] is not None} for name, row in rows.items()},
+    }
+    return json.dumps(content, indent=1) + "\n"
