@@ -6,7 +6,7 @@ HAS_JAVA := $(shell java -version >/dev/null 2>&1 && echo yes)
 NEXTFLOW := $(or $(shell command -v nextflow),$(OLDEST_NEXTFLOW))
 export PATH := $(VENV)/bin:$(PATH)
 
-.PHONY: demo test lint benchmark
+.PHONY: demo test lint benchmark fuzz test-containers test-images test-apptainer test-slurm lint-galaxy test-galaxy
 
 demo: .venv/.run $(if $(HAS_JAVA),$(NEXTFLOW))
 ifdef HAS_JAVA
@@ -17,7 +17,7 @@ else
 endif
 	@echo "Open results/report.html"
 
-test: .venv/.dev $(if $(HAS_JAVA),$(OLDEST_NEXTFLOW) $(STRICT_NEXTFLOW))
+test: .venv/.dev .tools/multiqc/.installed $(if $(HAS_JAVA),$(OLDEST_NEXTFLOW) $(STRICT_NEXTFLOW))
 	.venv/bin/pytest -n 2 --dist loadfile
 
 lint: .venv/.dev
@@ -27,6 +27,29 @@ lint: .venv/.dev
 
 benchmark: .venv/.dev $(OLDEST_NEXTFLOW)
 	.venv/bin/python -m benchmarks
+
+fuzz: .venv/.dev
+	.venv/bin/pip install --quiet atheris
+	.venv/bin/python -m tests.fuzz
+
+# The targets below need root on Debian 12, and the packages that docs/development.md lists.
+test-containers: .venv/.dev $(OLDEST_NEXTFLOW)
+	.venv/bin/pytest tests/system/test_podman.py
+
+test-images: .venv/.dev $(OLDEST_NEXTFLOW)
+	.venv/bin/pytest tests/system/test_other_images.py
+
+test-apptainer: .venv/.dev $(OLDEST_NEXTFLOW) $(if $(shell command -v apptainer),,.tools/apptainer)
+	PATH="$$PATH:$(CURDIR)/.tools/apptainer/bin" .venv/bin/pytest tests/system/test_apptainer.py
+
+test-slurm: .venv/.dev $(OLDEST_NEXTFLOW)
+	.venv/bin/pytest tests/system/test_slurm.py
+
+lint-galaxy: .tools/planemo/.installed
+	.tools/planemo/bin/planemo lint --fail_level warn galaxy/*.xml
+
+test-galaxy: lint-galaxy .venv/.dev .tools/galaxy/.installed
+	.venv/bin/pytest tests/system/test_galaxy.py
 
 .venv/.run: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -39,3 +62,13 @@ benchmark: .venv/.dev $(OLDEST_NEXTFLOW)
 
 .tools/nextflow-%/nextflow:
 	tools/install-nextflow $* $(@D)
+
+.tools/apptainer:
+	micromamba create --quiet --yes --prefix $(CURDIR)/$@ --channel conda-forge apptainer
+
+# Each of these programs pins its own dependencies, so each gets its own environment.
+.tools/%/.installed: | .venv/.run
+	.venv/bin/pip install --quiet uv
+	.venv/bin/uv venv --quiet --clear --python .venv/bin/python $(@D)
+	.venv/bin/uv pip install --quiet --python $(@D)/bin/python $*
+	touch $@

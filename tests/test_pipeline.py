@@ -70,3 +70,25 @@ def test_parameters_are_explained_and_checked(tmp_path):
     )
     for fault in ("--input is required", "--seed must be a whole number", "at most 0.95", "spelt --purity_table"):
         assert fault in printed
+
+
+def test_new_code_or_a_new_model_is_not_resumed_and_stale_results_go(tmp_path):
+    checkout = tmp_path / "checkout"
+    shutil.copytree(ROOT, checkout, ignore=shutil.ignore_patterns(".*", "work", "results", "*.sif"))
+    model = shutil.copy(ROOT / "src/vafscope/models/default.onnx", tmp_path / "my.onnx")
+    sheet = write_sheet(tmp_path / "s.csv", [{"sample": name, "vcf": GOOD} for name in ("a", "b")])
+
+    def rerun():
+        nextflow(OLDEST, tmp_path, "run", checkout, "--input", sheet, "--model", model, "-resume")
+        return {name.split(":")[-1].split()[0] for name in tasks(tmp_path / "results", "CACHED")}
+
+    rerun()
+    shutil.copy(ROOT / "src/vafscope/models/tume.onnx", model)
+    assert rerun() == {"CHECK_SHEET", "PURITY_ADJUST", "FEATURIZE"}
+    notes = write(tmp_path / "results/samples/notes.txt", "mine")
+    version = checkout / "src/vafscope/__init__.py"
+    version.write_text(version.read_text().replace('__version__ = "', '__version__ = "9'))
+    write_sheet(sheet, [{"sample": "a", "vcf": GOOD}])
+    assert rerun() == set()
+    assert '"vafscope_version":"9' in (tmp_path / "results/samples/a/result.json").read_text()
+    assert sorted((tmp_path / "results/samples").iterdir()) == [tmp_path / "results/samples/a", notes]

@@ -25,6 +25,8 @@ COMMANDS = (
     "tlsub-filter",
     "evaluate-filter",
     "label",
+    "check-sources",
+    "plant-variants",
     "simulate",
     "train",
     "select-model",

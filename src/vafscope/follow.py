@@ -14,7 +14,7 @@ from vafscope.cluster.stage import Clustered
 from vafscope.mutations import UNKNOWN, texts
 from vafscope.result import Result
 
-Fate = Literal["swept", "persists", "absent", "not measured"]
+Fate = Literal["swept", "persists", "absent", "not measured", "not a clone"]
 _SWEPT, _ABSENT = 0.85, 0.02
 # Calls made one biopsy at a time list a mutation only where it was seen, so a few measured ones prove nothing.
 _MIN_MEASURED, _MIN_MEASURED_SHARE = 5, 0.3
@@ -60,6 +60,7 @@ class Followed(NamedTuple):
     with_reads: int
     no_reads: int
     not_measured: int
+    in_most_cells: int
     cell_fraction: float | None
     fate: Fate
 
@@ -73,11 +74,19 @@ def follow(biopsy: Biopsy, other: Biopsy) -> list[Followed]:
         fractions = fractions[~np.isnan(fractions)]
         fraction: float | None = None
         fate: Fate = "not measured"
-        if len(fractions) >= max(_MIN_MEASURED, _MIN_MEASURED_SHARE * len(own)):
+        if clone == "tail":
+            fate = "not a clone"
+        elif len(fractions) >= max(_MIN_MEASURED, _MIN_MEASURED_SHARE * len(own)):
             fraction = _typical(fractions)
             fate = "swept" if fraction >= _SWEPT else "absent" if fraction < _ABSENT else "persists"
         with_reads = int(other.has_reads[measured].sum())
-        counts = (len(own), with_reads, len(measured) - with_reads, len(own) - len(measured))
+        counts = (
+            len(own),
+            with_reads,
+            len(measured) - with_reads,
+            len(own) - len(measured),
+            int(np.sum(fractions > 0.5)),
+        )
         followed.append(Followed(biopsy.result.sample, clone, other.result.sample, *counts, fraction, fate))
     return followed
 

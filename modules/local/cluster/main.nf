@@ -1,4 +1,4 @@
-include { batchCommand ; versionsCommand } from '../../../subworkflows/local/utils/tasks'
+include { batchCommand ; flags ; versionsCommand } from '../../../subworkflows/local/utils/tasks'
 
 process CLUSTER {
     tag "${meta.id}"
@@ -6,6 +6,7 @@ process CLUSTER {
 
     input:
     tuple val(meta), path(adjusted, arity: '1..*'), path(predictions, arity: '1..*')
+    val settings
 
     output:
     tuple val(meta), path('*.result.json', arity: '1..*'), path('*.mutations.tsv.gz', arity: '1..*'), emit: results
@@ -14,7 +15,7 @@ process CLUSTER {
     script:
     def runs = adjusted.collect { path ->
         def stem = path.name - '.adjusted.tsv'
-        [path, "${stem}.prediction.json", '--result', "${stem}.result.json", '--output', "${stem}.mutations.tsv.gz"]
+        [path, "${stem}.prediction.json", '--result', "${stem}.result.json", '--output', "${stem}.mutations.tsv.gz"] + flags(settings)
     }
     """
     ${batchCommand('cluster', runs, task.ext.args)}

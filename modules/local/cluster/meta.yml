@@ -15,6 +15,9 @@ input:
   - predictions:
       type: file
       description: The predictions from PREDICT.
+  - settings:
+      type: map
+      description: Options of cluster by name.
 output:
   - results:
       type: file

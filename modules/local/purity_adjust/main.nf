@@ -1,22 +1,21 @@
-include { batchCommand ; flags ; versionsCommand } from '../../../subworkflows/local/utils/tasks'
+include { batchCommand ; flags ; sampleStem ; stagedPath ; versionsCommand } from '../../../subworkflows/local/utils/tasks'
 
 process PURITY_ADJUST {
     tag "${meta.id}"
     label 'process_single'
 
     input:
-    tuple val(meta), path(inputs, stageAs: 'input*/*', arity: '0..*')
+    tuple val(meta), path(inputs, stageAs: 'input*/*', arity: '0..*'), path(filtered, arity: '0..*')
 
     output:
     tuple val(meta), path('*.adjusted.tsv', arity: '1..*'), emit: adjusted
     path 'versions.yml', emit: versions
 
     script:
-    def prefix = task.ext.prefix ?: meta.id
     def runs = meta.samples.withIndex().collect { sample, index ->
-        def paths = sample.subMap('variants', 'purity', 'segments').collectEntries { name, place -> [name, place instanceof Integer ? inputs[place] : place] }
-        def output = "${prefix}.${index.toString().padLeft(6, '0')}.adjusted.tsv"
-        flags(sample: sample.name, patient: sample.patient, tumour: sample.tumour, purity: paths.purity, segments: paths.segments, output: output) + ['--keep-going', paths.variants]
+        def variants = filtered ? "${filtered[index]}/filtered.vcf.gz" : stagedPath(sample.variants, inputs)
+        def files = [purity: stagedPath(sample.purity, inputs), segments: stagedPath(sample.segments, inputs), output: "${sampleStem(task.ext.prefix ?: meta.id, index)}.adjusted.tsv"]
+        [variants, '--keep-going'] + flags(files + [sample: sample.name, patient: sample.patient, tumour: sample.tumour])
     }
     """
     ${batchCommand('purity-adjust', runs, task.ext.args)}
@@ -25,7 +24,7 @@ process PURITY_ADJUST {
 
     stub:
     """
-    touch ${meta.samples.indices.collect { index -> "${meta.id}.${index}.adjusted.tsv" }.join(' ')}
+    touch ${meta.samples.indices.collect { index -> "${sampleStem(meta.id, index)}.adjusted.tsv" }.join(' ')}
     touch versions.yml
     """
 }

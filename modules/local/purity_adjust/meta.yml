@@ -1,10 +1,6 @@
 name: purity_adjust
 description: Read variants, correct their VAFs, and check the purity against the clonal peak. Bad input gives a failed record.
-keywords: [cancer, evolution, subclone]
-tools:
-  - vafscope:
-      description: Finds selected subclones in tumours from somatic variant calls.
-      licence: [MIT]
+keywords: [cancer, somatic, variants]
 input:
   - meta:
       type: map
@@ -12,6 +8,9 @@ input:
   - inputs:
       type: file
       description: The batch's variant, purity and segment files, which meta.samples refers to by index.
+  - filtered:
+      type: directory
+      description: The folders from TLSUB_FILTER, or [].
 output:
   - adjusted:
       type: file

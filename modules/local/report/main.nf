@@ -1,19 +1,23 @@
-include { batchCommand ; versionsCommand } from '../../../subworkflows/local/utils/tasks'
+include { batchCommand ; flags ; versionsCommand } from '../../../subworkflows/local/utils/tasks'
 
 process REPORT {
     tag "${meta.id}"
     label 'process_low'
 
     input:
-    tuple val(meta), path(results, stageAs: 'result*.json', arity: '1..*'), path(mutations, stageAs: 'mutations*.tsv.gz', arity: '1..*')
+    tuple val(meta), path(results, stageAs: 'result*.json', arity: '1..*'), path(mutations, stageAs: 'mutations*.tsv.gz', arity: '1..*'), path(filtered, stageAs: 'filtered*', arity: '0..*')
+    path genes, stageAs: 'genes/*'
+    val settings
 
     output:
     path 'report/summary.tsv', emit: summary
-    path 'report/*', emit: report
+    path 'report/pipeline_info/outputs.txt', emit: manifest
+    path 'report/**', type: 'file', emit: report
     path 'versions.yml', emit: versions
 
     script:
-    def runs = [results.toList() + mutations.collect { path -> "--mutations=${path}" } + ['--outdir=report']]
+    def tables = mutations.collect { path -> "--mutations=${path}" } + filtered.collect { path -> "--filtered=${path}" }
+    def runs = [results.toList() + tables + flags(settings + [genes: genes ?: null, jobs: task.cpus, outdir: 'report'])]
     """
     ${batchCommand('report', runs, task.ext.args)}
     ${versionsCommand(task.process, 'report')}
@@ -21,8 +25,8 @@ process REPORT {
 
     stub:
     """
-    mkdir report
-    touch report/summary.tsv report/report.html
+    mkdir -p report/pipeline_info
+    touch report/summary.tsv report/report.html report/pipeline_info/outputs.txt
     touch versions.yml
     """
 }

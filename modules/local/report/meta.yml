@@ -1,10 +1,6 @@
 name: report
-description: Write the summary table and the HTML reports.
-keywords: [cancer, evolution, subclone]
-tools:
-  - vafscope:
-      description: Finds selected subclones in tumours from somatic variant calls.
-      licence: [MIT]
+description: Write the summary table, the HTML reports and the exports.
+keywords: [cancer, somatic, variants]
 input:
   - meta:
       type: map
@@ -15,13 +11,25 @@ input:
   - mutations:
       type: file
       description: Each sample's table of mutations, in the same order.
+  - filtered:
+      type: directory
+      description: Each sample's folder from TLSUB_FILTER, or [].
+  - genes:
+      type: file
+      description: Genes to mark, or [].
+  - settings:
+      type: map
+      description: Options of report by name.
 output:
   - summary:
       type: file
       description: summary.tsv.
+  - manifest:
+      type: file
+      description: The list of the files that belong to the report.
   - report:
       type: file
-      description: Everything that belongs in the output folder.
+      description: Every file that belongs in the output folder.
   - versions:
       type: file
       description: Software versions.

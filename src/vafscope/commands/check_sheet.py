@@ -11,9 +11,7 @@ def check_sheet(
     sheet: options.SheetOption,
     output: Annotated[Path | None, typer.Option(help="Also write the samples as JSON, for a pipeline.")] = None,
     purity_table: options.PurityTable = None,
-    base: Annotated[
-        Path | None, typer.Option(help="Where relative paths start.  [default: the sheet's folder]")
-    ] = None,
+    base: options.Base = None,
 ) -> None:
     """Report every fault of a sample sheet, without opening the files it lists."""
     from vafscope.files import protect_inputs, write_text

@@ -25,6 +25,7 @@ Clustering = Annotated[
 KeepGoing = Annotated[
     bool, typer.Option("--keep-going", help="On bad input, write a failed record for later stages and exit 0.")
 ]
+Base = Annotated[Path | None, typer.Option(help="Where relative paths start.  [default: the sheet's folder]")]
 Genes = Annotated[Path | None, typer.Option(help="Gene symbols to mark among the protein-changing mutations.")]
 Figures = Annotated[str | None, typer.Option(help="Also write each figure as a file: svg, pdf, or svg,pdf.")]
 Jobs = Annotated[int | None, typer.Option(min=1, help="Cores to use.  [default: all that this task was given]")]

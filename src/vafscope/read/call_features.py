@@ -12,7 +12,7 @@ import numpy as np
 from vafscope.arrays import Floats, Integers
 from vafscope.errors import InputError
 from vafscope.filter import feature_sets
-from vafscope.filter.call_sets import KINDS, STRUCTURAL, CallSet, Site, info_value, kind_of
+from vafscope.filter.call_sets import KINDS, STRUCTURAL, CallSet, Junction, Site, info_value, kind_of
 from vafscope.filter.feature_sets import FeatureSet
 from vafscope.limits import MAX_MUTATIONS
 from vafscope.read.callers import CALLER_FILTER, LAYOUTS, STRUCTURAL_LAYOUTS
@@ -60,8 +60,10 @@ def read_call_set(path: Path, wanted: Wanted, keep_sites: bool = False) -> CallS
         structural = np.flatnonzero(kinds[-1] == KINDS.index(STRUCTURAL)).tolist()
         pos = positions(records, path.name)
         if keep_sites:
-            sites += (Site(r[CHROM], at, r[REF], r[ALT], r[INFO]) for r, at in zip(records, pos.tolist(), strict=True))
+            sites += map(_site, records, pos.tolist())
         mates |= {size + row: (records[row][ID], _mate(records[row][INFO])) for row in structural}
+        fold_back = np.zeros(len(records))
+        fold_back[structural] = [_is_fold_back(_site(records[row], int(pos[row]))) for row in structural]
         columns = [
             fields.numbers(list(map(itemgetter(QUAL), records))),
             *_count_features(read_counts(records, tumour, layouts)),
@@ -70,6 +72,7 @@ def read_call_set(path: Path, wanted: Wanted, keep_sites: bool = False) -> CallS
             ),
             *map(fields.feature, known.features),
             np.array(_mapped(alleles, _allele_features)),
+            fold_back,
         ]
         blocks.append(np.column_stack(columns).clip(-1e30, 1e30).astype(np.float32))
         passed.append(np.array(_mapped(fields.filters, lambda names: names in ("PASS", ".")), bool))
@@ -80,7 +83,7 @@ def read_call_set(path: Path, wanted: Wanted, keep_sites: bool = False) -> CallS
     if tumour is not None and normal is not None:
         counts = {tumour: np.nan_to_num(features[:, 1:3].T), normal: np.nan_to_num(features[:, 4:6].T)}
         columns_from_reads(vcf, counts, tumour, normal)
-    names = [*_COUNT_FEATURES, *known.features, *_ALLELE_FEATURES]
+    names = [*_COUNT_FEATURES, *known.features, *_ALLELE_FEATURES, "fold_back"]
     return CallSet(
         path.name,
         known.caller,
@@ -179,6 +182,19 @@ def _allele_features(pair: tuple[str, str]) -> list[float]:
     change = (ref + alt).translate(_COMPLEMENT) if from_purine else ref + alt
     length = len(alt) - len(ref) if alt.isalpha() else 0
     return [length, *(change == known for known in _SUBSTITUTIONS), from_purine, "," in pair[1]]
+
+
+def _site(record: Record, pos: int) -> Site:
+    return Site(record[CHROM], pos, record[REF], record[ALT], record[INFO])
+
+
+def _is_fold_back(site: Site) -> bool:
+    """An inversion within one fragment's length, as a strand that primed itself makes.
+
+    Size and type are otherwise left out: a filter would learn those of its sources' planted variants.
+    """
+    junction = Junction.of(site)
+    return junction.type == "INV" and junction.other_pos - junction.pos < 500
 
 
 def _mate(info: str) -> str:

@@ -58,9 +58,9 @@ def read_sources(sources: Sequence[SourceFiles]) -> dict[str, list[Labelled]]:
     """The labelled calls, by caller."""
     by_caller: dict[str, list[Labelled]] = {}
     names = [source.vcf.name for source in sources]
-    for source in sources:
+    for number, source in enumerate(sources, 1):
         calls = read_call_set(source.vcf, Wanted(source.tumour), keep_sites=True)
-        name = source.vcf.name if names.count(source.vcf.name) == 1 else f"{source.vcf.parent.name}/{source.vcf.name}"
+        name = source.vcf.name + f" (source {number})" * (names.count(source.vcf.name) > 1)
         reference = _reference(source.reference) if source.reference else None
         found = labelled(calls, read_truth(source.truth), source.truth.name, name, source.proportion, reference)
         by_caller.setdefault(calls.caller, []).append(found)

@@ -31,7 +31,7 @@ def batchesOf(rows, size, code) {
         def samples = names.collect { name ->
             def row = byName[name]
             def places = row.drop(1).collect { input -> input in staged ? staged.indexOf(input) : (input == [] ? null : input?.toString()) }
-            [name: name, patient: row[0].patient, tumour: row[0].tumour, variants: places[0], purity: places[1], segments: places[2]]
+            [name: name, patient: row[0].patient, tumour: row[0].tumour, variants: places[0], purity: places[1], segments: places[2], structural: places[3]]
         }
         [[id: "batch_${names.join('\n').md5().take(8)}".toString(), samples: samples, code: code], staged.collect { path -> stageable(path) }]
     }

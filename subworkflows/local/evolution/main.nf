@@ -3,53 +3,70 @@ include { FEATURIZE } from '../../../modules/local/featurize'
 include { PREDICT } from '../../../modules/local/predict'
 include { PURITY_ADJUST } from '../../../modules/local/purity_adjust'
 include { REPORT } from '../../../modules/local/report'
+include { TLSUB_FILTER } from '../../../modules/local/tlsub_filter'
 include { packageFingerprint ; stageable } from '../utils/tasks'
 include { batchesOf } from './batches'
 
+def isFile(value) {
+    return value instanceof java.nio.file.Path
+}
+
 workflow EVOLUTION {
     take:
-    ch_samples // channel: [ meta, variants, purity (a number, a file or []), segments (a file or []) ]
-    options // map: any of model, tumour_size, death_ratio, seed, batch_size
+    ch_samples // channel: [ meta, variants, purity, segments, structural calls ]; see meta.yml
+    ch_filters // value channel or list: filter models, as files or shipped names. With none, nothing is filtered
+    options // map: any of model, tumour_size, death_ratio, seed, clustering, genes, figures, batch_size
 
     main:
-    def code = packageFingerprint(moduleDir.resolve('../../../src/vafscope'))
-    def modelFile = options.model instanceof java.nio.file.Path ? stageable(options.model) : []
-    def settings = [
-        model: modelFile ? null : options.model,
-        'tumour-size': options.tumour_size,
-        'death-ratio': options.death_ratio,
-        seed: options.seed,
-    ]
+    def code = packageFingerprint()
+    def prediction = [model: isFile(options.model) ? null : options.model, 'tumour-size': options.tumour_size, 'death-ratio': options.death_ratio, seed: options.seed]
+    ch_models = ch_filters instanceof List ? channel.value(ch_filters) : ch_filters
+    ch_cohort = ch_samples.toSortedList { one, other -> one[0].order <=> other[0].order ?: one[0].id <=> other[0].id }
 
-    ch_cohort = ch_samples
-        .toSortedList { one, other -> one[0].order <=> other[0].order ?: one[0].id <=> other[0].id }
-        .filter { rows -> rows }
-
-    PURITY_ADJUST(ch_cohort.flatMap { rows -> batchesOf(rows, options.batch_size, code) })
+    ch_batches = ch_cohort
+        .flatMap { rows -> batchesOf(rows, options.batch_size, code) }
+        .combine(ch_models.map { models -> !models.isEmpty() })
+        .branch { meta, inputs, filtering ->
+            raw: filtering
+            return [meta, inputs]
+            ready: true
+            return [meta, inputs, []]
+        }
+    TLSUB_FILTER(
+        ch_batches.raw,
+        ch_models.map { models -> models.findAll { model -> isFile(model) }.collect { model -> stageable(model) } },
+        ch_models.map { models -> models.findAll { model -> !isFile(model) } },
+    )
+    PURITY_ADJUST(ch_batches.ready.mix(ch_batches.raw.join(TLSUB_FILTER.out.filtered)))
     FEATURIZE(PURITY_ADJUST.out.adjusted)
-    PREDICT(FEATURIZE.out.features, modelFile, settings)
-    CLUSTER(PURITY_ADJUST.out.adjusted.join(PREDICT.out.predictions, failOnMismatch: true))
+    PREDICT(FEATURIZE.out.features, isFile(options.model) ? stageable(options.model) : [], prediction)
+    CLUSTER(PURITY_ADJUST.out.adjusted.join(PREDICT.out.predictions), [clustering: options.clustering])
 
-    results = CLUSTER.out.results.flatMap { meta, jsons, tables ->
-        [meta.samples, jsons, tables].transpose().collect { sample, result, table -> [sample.name, result, table] }
-    }
+    results = CLUSTER.out.results
+        .join(TLSUB_FILTER.out.filtered, remainder: true)
+        .filter { batch -> batch[1] != null }
+        .flatMap { meta, jsons, tables, filtered ->
+            meta.samples.withIndex().collect { sample, index -> [sample.name, jsons[index], tables[index], filtered?.get(index)] }
+        }
     ch_in_order = results
         .toList()
-        .map { rows -> rows.collectEntries { name, result, table -> [name, [result, table]] } }
+        .map { rows -> rows.collectEntries { row -> [row[0], row.drop(1)] } }
         .merge(ch_cohort) { finished, rows ->
             def ordered = rows.collect { row -> finished[row[0].id.toString()] }
-            null in ordered ? [] : [[id: 'cohort', code: code]] + ordered.transpose()
+            !ordered || null in ordered ? [] : [[id: 'cohort', code: code]] + ordered.transpose().collect { paths -> paths - null }
         }
         .filter { cohort -> cohort }
-    REPORT(ch_in_order)
+    REPORT(ch_in_order, options.genes ? stageable(options.genes) : [], [figures: options.figures])
 
     summary = REPORT.out.summary
+    manifest = REPORT.out.manifest
     report = REPORT.out.report
-    versions = PURITY_ADJUST.out.versions.mix(FEATURIZE.out.versions, PREDICT.out.versions, CLUSTER.out.versions, REPORT.out.versions)
+    versions = PURITY_ADJUST.out.versions.mix(TLSUB_FILTER.out.versions, FEATURIZE.out.versions, PREDICT.out.versions, CLUSTER.out.versions, REPORT.out.versions)
 
     emit:
-    results // channel: [ sample name, result.json, mutations.tsv.gz ]
+    results // channel: [ sample name, result.json, mutations.tsv.gz, folder of filtered calls or null ]
     summary // channel: summary.tsv
-    report // channel: everything that belongs in the output folder
+    manifest // channel: the list of the report's files
+    report // channel: every file that belongs in the output folder
     versions // channel: versions.yml
 }

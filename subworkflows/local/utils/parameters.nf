@@ -31,7 +31,7 @@ def valueFault(value, rule) {
         return "names a file that does not exist: ${text}"
     }
     if (rule.type == 'string') {
-        return null
+        return !rule.pattern || text.matches(rule.pattern) ? null : "is not valid: ${rule.description}"
     }
     if (rule.type == 'integer' ? !text.isLong() : !text.isBigDecimal()) {
         return "must be ${rule.type == 'integer' ? 'a whole number' : 'a number'}, not '${text}'"
@@ -42,9 +42,8 @@ def valueFault(value, rule) {
     return rule.maximum != null && text.toBigDecimal() > rule.maximum ? "must be at most ${rule.maximum}" : null
 }
 
-def parameterFaults(given, schema) {
+def parameterFaults(given, schema, required) {
     def rules = schemaGroups(schema).collectEntries { group -> group['properties'] }
-    def required = schemaGroups(schema).collectMany { group -> group.required ?: [] }
     def faults = required.findAll { name -> given[name] == null }.collect { name -> "--${name} is required" }
     given.each { name, value ->
         def plain = name.replaceAll('([a-z])-?([A-Z])', '$1_$2').replace('-', '_').toLowerCase()

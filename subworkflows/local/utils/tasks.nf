@@ -15,10 +15,29 @@ def flags(values) {
     return values.findAll { _name, value -> value != null && value != [] }.collect { name, value -> "--${name}=${value}" }
 }
 
+// A name that sorts in the order of a batch's samples.
+def sampleStem(prefix, index) {
+    return "${prefix}.${index.toString().padLeft(6, '0')}"
+}
+
+// In a batch's meta, a file is its index among the staged inputs. Anything else stands for itself.
+def stagedPath(place, inputs) {
+    return place instanceof Integer ? inputs[place] : place
+}
+
+def optionalFile(name) {
+    return name ? file(name.toString(), glob: false) : []
+}
+
 // Nextflow hashes a task's script, but not the package that it imports or the models in that package.
-def packageFingerprint(source) {
+def packageFingerprint() {
     def digest = java.security.MessageDigest.getInstance('SHA-256')
-    files(source.resolve('**.{py,onnx,html,css,js}')).toSorted().each { path -> digest.update(path.bytes) }
+    def source = moduleDir.resolve('../../../src/vafscope').normalize()
+    def paths = []
+    if (source.exists()) {
+        source.eachFileRecurse { path -> paths.addAll(path.name =~ /\.(py|onnx|npz|html|css|js)$/ ? [path] : []) }
+    }
+    paths.toSorted().each { path -> digest.update(path.bytes) }
     return digest.digest().encodeHex().toString()
 }
 

@@ -1,0 +1,50 @@
+<tool id="vafscope_cluster" name="vafscope cluster" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>gives each mutation its clone and cell fraction</description>
+    <macros>
+        <import>macros.xml</import>
+    </macros>
+    <expand macro="requirements"/>
+    <command detect_errors="exit_code"><![CDATA[
+        vafscope cluster '$adjusted' '$prediction' --output '$mutations' --result '$result'
+        #if $clustering
+            --clustering $clustering
+        #end if
+    ]]></command>
+    <inputs>
+        <param name="adjusted" type="data" format="tabular" label="Output of purity-adjust"/>
+        <param name="prediction" type="data" format="json" label="Output of predict"/>
+        <param argument="--clustering" type="select" optional="true" label="Method" help="Leave it empty for the model's own choice.">
+            <option value="mixture">Mixture with a power-law tail</option>
+            <option value="binomial">Binomial bands (TumE)</option>
+            <option value="gaussian">Gaussian mixture (TumE)</option>
+        </param>
+    </inputs>
+    <outputs>
+        <data name="mutations" format="tsv" label="${tool.name} on ${on_string}: mutations"/>
+        <data name="result" format="json" label="${tool.name} on ${on_string}: result"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="2">
+            <param name="adjusted" value="adjusted.tsv" ftype="tabular"/>
+            <param name="prediction" value="prediction.json" ftype="json"/>
+            <output name="mutations">
+                <assert_contents>
+                    <has_text text="p_subclone1"/>
+                    <has_text text="clonal"/>
+                </assert_contents>
+            </output>
+            <output name="result">
+                <assert_contents>
+                    <has_text text="misfit"/>
+                </assert_contents>
+            </output>
+        </test>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+Gives each mutation its probabilities of belonging to the neutral tail, a subclone or the clonal peak, its number of
+copies, and the share of tumour cells that carry it. Both outputs go to **report**.
+    ]]></help>
+    <expand macro="citations"/>
+</tool>

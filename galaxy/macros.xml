@@ -1,0 +1,106 @@
+<macros>
+    <token name="@TOOL_VERSION@">0.1.0</token>
+    <token name="@VERSION_SUFFIX@">0</token>
+    <token name="@PROFILE@">23.0</token>
+    <token name="@VARIANT_FORMATS@">vcf,vcf_bgzip,bcf,tabular,tsv,csv,txt</token>
+    <token name="@TABLE_FORMATS@">tabular,tsv,csv,txt</token>
+
+    <xml name="requirements" token_image="vafscope">
+        <requirements>
+            <container type="docker">localhost/@IMAGE@:@TOOL_VERSION@</container>
+        </requirements>
+        <version_command>vafscope --version</version_command>
+    </xml>
+    <xml name="citations">
+        <citations>
+            <citation type="doi">10.1371/journal.pcbi.1010007</citation>
+            <yield/>
+        </citations>
+    </xml>
+    <xml name="filter_citation">
+        <citation type="doi">10.3389/fgene.2022.981269</citation>
+    </xml>
+
+    <xml name="seed">
+        <param argument="--seed" type="integer" value="1" min="0" max="4294967295" label="Seed" help="Equal inputs and seed give equal results."/>
+    </xml>
+    <xml name="tumour">
+        <param argument="--tumour" type="text" optional="true" label="Tumour column or barcode" help="Only needed if the file does not say which sample is the tumour.">
+            <sanitizer sanitize="false"/>
+            <validator type="regex" message="One line, please">^[^\r\n]*$</validator>
+        </param>
+    </xml>
+    <token name="@TUMOUR@"><![CDATA[
+        #if $tumour
+            --tumour=${shlex.quote(str($tumour))}
+        #end if
+    ]]></token>
+
+    <xml name="prediction_options">
+        <conditional name="model">
+            <param name="choice" type="select" label="Model">
+                <option value="default" selected="true">vafscope's default</option>
+                <option value="tume">A stand-in for TumE, trained by that paper's recipe</option>
+                <option value="file">From the history</option>
+            </param>
+            <when value="default"/>
+            <when value="tume"/>
+            <when value="file">
+                <param name="file" type="data" format="binary" label="Model file"/>
+            </when>
+        </conditional>
+        <param argument="--tumour-size" type="float" value="10000000000" min="1000" max="100000000000000" label="Cells in the tumour" help="Fitness depends on it."/>
+        <param argument="--death-ratio" type="float" value="0.25" min="0" max="0.95" label="Death rate over birth rate" help="The mutation rate depends on it."/>
+        <expand macro="seed"/>
+    </xml>
+    <token name="@PREDICTION_OPTIONS@"><![CDATA[
+        #if $model.choice == 'file'
+            --model '$model.file'
+        #else
+            --model $model.choice
+        #end if
+        --tumour-size $tumour_size --death-ratio $death_ratio --seed $seed
+    ]]></token>
+
+    <xml name="sources">
+        <repeat name="sources" title="Labelled source" min="1">
+            <param name="vcf" type="data" format="vcf,vcf_bgzip,bcf" label="Raw calls"/>
+            <param name="truth" type="data" format="vcf,vcf_bgzip,bcf" label="The true variants"/>
+        </repeat>
+        <param argument="--method" type="select" label="Method">
+            <option value="pooled" selected="true">One calibrated model on all sources</option>
+            <option value="tca">The TLsub paper's transfer component analysis and vote</option>
+        </param>
+    </xml>
+    <token name="@SOURCES@"><![CDATA[
+        #for $source in $task.sources
+            --source '${source.vcf}::${source.truth}'
+        #end for
+        --method $task.method
+    ]]></token>
+
+    <xml name="genes">
+        <param argument="--genes" type="data" format="@TABLE_FORMATS@" optional="true" label="Genes to mark" help="A list of symbols. The calls must be annotated by VEP or SnpEff."/>
+    </xml>
+    <xml name="report_outputs">
+        <data name="summary" format="tsv" label="${tool.name} on ${on_string}: summary"/>
+        <data name="report" format="html" label="${tool.name} on ${on_string}: report"/>
+    </xml>
+    <token name="@REPORT_OPTIONS@"><![CDATA[
+        #if $genes
+            --genes '$genes'
+        #end if
+        --jobs \${GALAXY_SLOTS:-1} --outdir '$report.extra_files_path'
+    ]]></token>
+    <token name="@COLLECT_REPORT@">cp '$report.extra_files_path/summary.tsv' '$summary' &amp;&amp; cp '$report.extra_files_path/report.html' '$report'</token>
+
+    <token name="@CALLS_HELP@"><![CDATA[
+Each sample gets one call:
+
+- **selection**: a subclone is growing faster than the rest of the tumour.
+- **neutral**: there is none, and the data were good enough to show one.
+- **inconclusive**: the data are too weak to say.
+- **not_assessable**: too few mutations, too little depth, or data unlike any that the model knows.
+- **failed**: a file could not be used. The reason says why.
+    ]]></token>
+</macros>

@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Rewrites test-data/ with vafscope's own simulator.
+set -euo pipefail
+mkdir -p "$(dirname "$0")/test-data"
+cd "$(dirname "$0")/test-data"
+vafscope simulate --kind vcf --output tumour.vcf --fraction 0.55 --emergence 14 --mutation-rate 8 \
+    --clonal-mutations 200 --depth 200 --purity 0.8 --seed 1
+vafscope purity-adjust tumour.vcf --purity 0.8 --output adjusted.tsv
+vafscope featurize adjusted.tsv --output features.json
+vafscope predict features.json --output prediction.json
+vafscope cluster adjusted.tsv prediction.json --output mutations.tsv --result result.json
+grep -v '^chr[1-9][0-9]' tumour.vcf >raw.vcf
+grep -v weak_evidence raw.vcf | cut -f 1-8 >truth.vcf
+python3 -c 'import pysam; pysam.tabix_compress("tumour.vcf", "tumour.vcf.gz", force=True)'
+rm tumour.vcf
+printf 'sample\tpurity\ntumour.vcf.gz\t0.8\ntruth.vcf\t0.5\n' >purities.tsv

@@ -1,0 +1,65 @@
+<tool id="vafscope_run" name="vafscope run" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>finds subclones under selection in a cohort of tumours</description>
+    <macros>
+        <import>macros.xml</import>
+    </macros>
+    <expand macro="requirements"/>
+    <command detect_errors="exit_code"><![CDATA[
+        ## The run exits 1 if any sample failed, but its summary still says why.
+        { vafscope run --input '$sheet'
+        #if $purity_table
+            --purity-table '$purity_table'
+        #end if
+        @PREDICTION_OPTIONS@
+        @REPORT_OPTIONS@
+        || test -s '$report.extra_files_path/summary.tsv'; } &&
+        @COLLECT_REPORT@
+    ]]></command>
+    <configfiles>
+        <configfile name="sheet"><![CDATA[#set $copy_number = [str(dataset) for dataset in $segments if str(dataset) != 'None'] or ['']
+#if len($copy_number) not in (1, len($variants))
+#raise ValueError('Give one segments dataset for all tumours, or one each.')
+#end if
+sample,vcf,segments
+#for $index, $calls in enumerate($variants)
+"${str($calls.element_identifier).replace('"', '""')}","$calls","${copy_number[$index % len($copy_number)]}"
+#end for
+]]></configfile>
+    </configfiles>
+    <inputs>
+        <param name="variants" type="data" format="@VARIANT_FORMATS@" multiple="true" label="Somatic calls" help="One dataset per tumour. Their names become the samples'."/>
+        <param argument="--purity-table" type="data" format="@TABLE_FORMATS@" optional="true" label="Purity table" help="With the columns sample and purity. Missing purities are fitted."/>
+        <param name="segments" type="data" format="@TABLE_FORMATS@" multiple="true" optional="true" label="Copy-number segments" help="One dataset for all tumours, or one each in the same order."/>
+        <expand macro="prediction_options"/>
+        <expand macro="genes"/>
+    </inputs>
+    <outputs>
+        <expand macro="report_outputs"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="2">
+            <param name="variants" value="tumour.vcf.gz,truth.vcf"/>
+            <param name="purity_table" value="purities.tsv" ftype="tabular"/>
+            <output name="summary">
+                <assert_contents>
+                    <has_text text="selection"/>
+                    <has_text text="failed"/>
+                </assert_contents>
+            </output>
+            <output name="report">
+                <assert_contents>
+                    <has_text text="Tumour evolution in 2 samples"/>
+                </assert_contents>
+            </output>
+        </test>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+Runs every stage on each tumour, and writes a summary table and a report. A tumour whose files cannot be used is
+reported as failed, and the others finish.
+
+@CALLS_HELP@
+    ]]></help>
+    <expand macro="citations"/>
+</tool>

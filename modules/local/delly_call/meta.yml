@@ -1,0 +1,23 @@
+name: delly_call
+description: Call structural variants with Delly, and keep every candidate.
+keywords: [cancer, somatic, variants]
+input:
+  - meta:
+      type: map
+      description: An id for the task.
+  - reference:
+      type: file
+      description: FASTA.
+  - tumour:
+      type: file
+      description: BAM, followed by its index.
+  - normal:
+      type: file
+      description: BAM, followed by its index.
+output:
+  - vcf:
+      type: file
+      description: Raw calls.
+  - versions:
+      type: file
+      description: Software versions.

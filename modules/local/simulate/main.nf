@@ -1,0 +1,26 @@
+include { batchCommand ; flags ; versionsCommand } from '../../../subworkflows/local/utils/tasks'
+
+process SIMULATE {
+    tag "${meta.id}"
+    label 'process_single'
+
+    input:
+    val meta
+
+    output:
+    tuple val(meta), path('*.npz'), emit: set
+    path 'versions.yml', emit: versions
+
+    script:
+    def runs = [flags(kind: 'training', simulator: meta.simulator, tumours: meta.tumours, seed: meta.seed, output: "${meta.id}.npz")]
+    """
+    ${batchCommand('simulate', runs, task.ext.args)}
+    ${versionsCommand(task.process, 'simulate')}
+    """
+
+    stub:
+    """
+    touch ${meta.id}.npz
+    touch versions.yml
+    """
+}

@@ -1,0 +1,23 @@
+name: tlsub_filter
+description: Give each call its probability of being true, and flag the false ones. Bad input gives a failed record.
+keywords: [cancer, somatic, variants]
+input:
+  - meta:
+      type: map
+      description: A batch of samples, with its id and its list of samples.
+  - inputs:
+      type: file
+      description: The batch's files, which meta.samples refers to by index.
+  - models:
+      type: file
+      description: Filter models.
+  - shipped:
+      type: list
+      description: Names of shipped filter models.
+output:
+  - filtered:
+      type: directory
+      description: For each sample, its filtered small and structural calls.
+  - versions:
+      type: file
+      description: Software versions.

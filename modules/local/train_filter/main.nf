@@ -1,0 +1,30 @@
+include { batchCommand ; flags ; versionsCommand } from '../../../subworkflows/local/utils/tasks'
+
+process TRAIN_FILTER {
+    tag "${meta.id}"
+    label 'process_low'
+
+    input:
+    tuple val(meta), path(inputs, stageAs: 'input*/*', arity: '0..*')
+    val settings
+
+    output:
+    path 'filter.npz', emit: model
+    path 'versions.yml', emit: versions
+
+    script:
+    def sources = meta.sources.collect { source ->
+        "--source=${[inputs[source.vcf], inputs[source.truth], source.tumour ?: '', source.reference == null ? '' : inputs[source.reference]].join('::')}"
+    }
+    def runs = [sources + flags(settings + [output: 'filter.npz'])]
+    """
+    ${batchCommand('train', runs, task.ext.args)}
+    ${versionsCommand(task.process, 'train')}
+    """
+
+    stub:
+    """
+    touch filter.npz
+    touch versions.yml
+    """
+}
