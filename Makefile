@@ -54,6 +54,7 @@ test-galaxy: lint-galaxy .venv/.dev .tools/galaxy/.installed
 .venv/.run: pyproject.toml
 	$(PYTHON) -m venv .venv
 	.venv/bin/pip install --quiet --editable .
+	.venv/bin/python -m compileall -q src
 	touch $@
 
 .venv/.dev: .venv/.run

@@ -5,11 +5,16 @@ import time
 import numpy as np
 
 from vafscope.simulate.histograms import simulate_examples
+from vafscope.simulate.tume_pairs import simulate_pairs
 
 
 def run() -> None:
     rng = np.random.default_rng(1)
-    simulate_examples(rng, 1000)
-    start = time.process_time()
-    simulate_examples(rng, 262_144)
-    print(f"Lineage simulator: {262_144 / (time.process_time() - start):,.0f} training histograms a second")
+    for name, simulate, size, per_unit in (
+        ("Lineage simulator, training histograms", simulate_examples, 2**19, 1),
+        ("The paper's simulator, pairs", simulate_pairs, 20_000, 2),
+    ):
+        simulate(rng, 1000)
+        start = time.process_time()
+        simulate(rng, size)
+        print(f"{name} a second: {size / per_unit / (time.process_time() - start):,.0f}")

@@ -1,12 +1,16 @@
 """`vafscope run`: sheets, purity tables, and samples that fail."""
 
 import gzip
+from unittest import mock
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tests.support import TEST_DATA, summary, vafscope, vcf_text, write, write_sheet
 from vafscope.errors import InputError
 from vafscope.read.sheet import read_sheet
+from vafscope.read.table import find_table
 
 GOOD = TEST_DATA / "one_subclone.vcf.gz"
 
@@ -108,3 +112,16 @@ def test_a_sheet_is_not_overwritten_by_the_summary(tmp_path):
     sheet = write(tmp_path / "summary.tsv", f"sample\tvcf\na\t{GOOD}\n")
     assert "also an input" in vafscope("run", "--input", sheet, "--outdir", tmp_path).err
     assert sheet.read_text().startswith("sample\tvcf\n")
+
+
+@given(
+    st.lists(st.sampled_from(["1,2", " 3 ,4", "", ",", '"5",6', "a,b", "# note", "7,"]), max_size=12),
+    st.integers(4, 40),
+)
+def test_a_table_reads_alike_wherever_its_blocks_end(tmp_path_factory, lines, block):
+    path = write(tmp_path_factory.mktemp("table") / "t", "\n".join(["title", "a,b", *lines]))
+    rows = [(at, line.replace('"', "").split(",")) for at, line in enumerate(lines, 3) if set(line) & set("1357")]
+    with mock.patch("vafscope.read.text._BLOCK", block):
+        chunks = list(find_table(path, {"a", "b"}.issubset).chunks(["a", "b"], 100))
+    found = [row for chunk in chunks for row in zip(chunk.lines, chunk.cells["a"], chunk.cells["b"], strict=True)]
+    assert found == [(at, a.strip(), b) for at, (a, b) in rows]

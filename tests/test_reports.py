@@ -93,7 +93,7 @@ def test_every_link_leads_to_a_page_that_shows_the_name_as_text(page, cohort):
 def test_sorting_and_search(page, cohort):
     page.goto((cohort / "report.html").as_uri())
     for direction in (1, -1):
-        page.get_by_role("button", name="Mutations", exact=True).click()
+        page.locator("#samples th button").last.click()
         *counts, missing = visible(page, 12)
         numbers = [int(count.replace(",", "")) for count in counts]
         assert (numbers, missing) == (sorted(numbers)[::direction], "\N{EN DASH}")

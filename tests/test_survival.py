@@ -216,6 +216,7 @@ def test_the_order_of_records_and_samples_and_the_number_of_jobs_change_nothing(
 
 @pytest.mark.skipif(sys.platform != "linux", reason="counts threads through /proc")
 def test_one_job_is_one_thread_whatever_the_environment_says(tmp_path):
+    """onnxruntime's telemetry, which must stay off, would be a second thread."""
     code = "import os, sys; from vafscope.cli import main; main(None, sys.argv[1:]); print(len(os.listdir('/proc/self/task')))"
     sources = write(
         tmp_path / "sources", f"vcf,truth\n{ROOT}/galaxy/test-data/raw.vcf,{ROOT}/galaxy/test-data/truth.vcf\n"
@@ -231,7 +232,7 @@ def test_one_job_is_one_thread_whatever_the_environment_says(tmp_path):
         "--filter-sources",
         sources,
     ]
-    environment = os.environ | {"OMP_NUM_THREADS": "8", "OPENBLAS_NUM_THREADS": "8"}
+    environment = os.environ | {"OMP_NUM_THREADS": "8", "OPENBLAS_NUM_THREADS": "8", "ORT_DISABLE_TELEMETRY": "0"}
     assert subprocess.check_output([sys.executable, "-c", code, *arguments], env=environment).split()[-1] == b"1"
 
 

@@ -1,5 +1,6 @@
 """The `vafscope` command, and the entry point of the scripts in `bin/`."""
 
+import gc
 import json
 import os
 import sys
@@ -38,6 +39,8 @@ def main(command: str | None = None, arguments: Sequence[str] | None = None) -> 
     # The matrices are small, so threads would only overstep a task's cores and vary the last digits.
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ[variable] = "1"
+    # Readers make millions of small lists, none in a cycle, and the default would scan them again and again.
+    gc.set_threshold(200_000)
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     if arguments == ["--version"]:
         print(f"vafscope {__version__}")

@@ -1,16 +1,23 @@
 """Writing outputs so that nothing is lost or left half done."""
 
-import gzip
 import os
+import struct
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from isal import isal_zlib
+
 from vafscope.errors import InputError, OutputError
+
+# bgzip's last block is empty, so that a file cut between blocks can be told from a whole one.
+BGZF_END = bytes.fromhex("1f8b08040000000000ff0600424302001b0003000000000000000000")
+# Even if it does not compress, a block of this size stays under the format's limit of 64 KiB.
+_BGZF_BLOCK = 60_000
 
 
 @contextmanager
-def atomic(path: Path, keep: bool = True) -> Iterator[Path]:
+def atomic(path: Path) -> Iterator[Path]:
     """Yield a temporary path, which replaces `path` once the block has finished."""
     if path.is_char_device() or path.is_fifo():
         yield path
@@ -21,8 +28,7 @@ def atomic(path: Path, keep: bool = True) -> Iterator[Path]:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             yield partial
-            if keep:
-                partial.replace(path)
+            partial.replace(path)
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
@@ -35,28 +41,40 @@ def write_bytes(path: Path, data: bytes) -> None:
 
 
 def write_text(path: Path, text: str | Iterable[str]) -> None:
-    """Write text or its pieces, with gzip if the name ends in `.gz`. Equal text gives equal bytes."""
+    """Write text or its pieces, with bgzip if the name ends in `.gz`. Equal text gives equal bytes."""
     with atomic(path) as partial, partial.open("wb") as raw:
         pieces = (piece.encode() for piece in ([text] if isinstance(text, str) else text))
-        if path.suffix == ".gz":
-            with gzip.GzipFile("", "wb", compresslevel=1, fileobj=raw, mtime=0) as compressed:
-                compressed.writelines(pieces)
-        else:
-            raw.writelines(pieces)
+        raw.writelines(_bgzf_blocks(pieces) if path.suffix in (".gz", ".bgz") else pieces)
 
 
-def write_bgzip(path: Path, pieces: Iterable[str], index: bool = False) -> None:
-    """A VCF in blocked gzip, and if asked its tabix index."""
+def write_index(vcf: Path) -> None:
+    """The tabix index of a sorted VCF."""
     import pysam
 
     pysam.set_verbosity(0)
-    with atomic(path) as partial, atomic(path.with_name(f"{path.name}.text"), keep=False) as plain:
-        with plain.open("w", encoding="utf-8", newline="") as text:
-            text.writelines(pieces)
-        pysam.tabix_compress(str(plain), str(partial), force=True)
-        if index:
-            with atomic(path.with_name(f"{path.name}.tbi")) as partial_index:
-                pysam.tabix_index(str(partial), preset="vcf", index=str(partial_index), force=True)
+    with atomic(vcf.with_name(f"{vcf.name}.tbi")) as partial:
+        pysam.tabix_index(str(vcf.resolve()), preset="vcf", index=str(partial), force=True)
+
+
+def _bgzf_blocks(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    """Gzip in the blocks that htslib can index (SAM spec, 4.1). pysam's writer takes ten times as long."""
+
+    def block(data: bytes) -> bytes:
+        packed = isal_zlib.compress(data, 1, wbits=-15)
+        return (
+            BGZF_END[:16]
+            + struct.pack("<H", len(packed) + 25)
+            + packed
+            + struct.pack("<II", isal_zlib.crc32(data), len(data))
+        )
+
+    rest = b""
+    for piece in pieces:
+        rest += piece
+        whole = len(rest) - len(rest) % _BGZF_BLOCK
+        yield from (block(rest[start : start + _BGZF_BLOCK]) for start in range(0, whole, _BGZF_BLOCK))
+        rest = rest[whole:]
+    yield (block(rest) if rest else b"") + BGZF_END
 
 
 def protect_inputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:

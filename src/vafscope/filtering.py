@@ -1,6 +1,6 @@
 """Filtering VCFs, file to file."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vafscope.errors import InputError
-from vafscope.files import write_bgzip, write_text
+from vafscope.files import write_text
 from vafscope.filter.model import Filter, score
 from vafscope.filter.vcf_output import filtered_lines
 from vafscope.read.call_features import read_call_set
@@ -33,7 +33,7 @@ class Filtering:
         unscored = np.isnan(probability)
         passed = np.where(unscored, calls.caller_passed, probability > self.threshold)
         del calls
-        _write_vcf(output, filtered_lines(vcf, probability, card, self.threshold))
+        write_text(output, filtered_lines(vcf, probability, card, self.threshold))
         return Outcome(len(passed), int(passed.sum()), int(unscored.sum()))
 
     def apply_or_record(self, pairs: Sequence[tuple[Path, Path]], wanted: Wanted) -> None:
@@ -43,8 +43,4 @@ class Filtering:
                 self.apply(vcf, output, wanted)
         except InputError as error:
             for _, output in pairs:
-                _write_vcf(output, [f"##fileformat=VCFv4.2\n{FAILURE_MARK}{' '.join(str(error).split())}\n"])
-
-
-def _write_vcf(path: Path, lines: Iterable[str]) -> None:
-    (write_bgzip if path.suffix in (".gz", ".bgz") else write_text)(path, lines)
+                write_text(output, [f"##fileformat=VCFv4.2\n{FAILURE_MARK}{' '.join(str(error).split())}\n"])

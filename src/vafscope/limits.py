@@ -1,7 +1,6 @@
 """Limits on the size of input. Past them a file is refused before it can exhaust the machine."""
 
-MAX_RECORDS = 20_000_000  # in one variant file
-MAX_MUTATIONS = 10_000_000  # passing, for one tumour
+MAX_RECORDS = 20_000_000  # lines in one variant file
 MAX_SAMPLE_COLUMNS = 500  # in one VCF
 MAX_ROWS = 2_000_000  # in a segment or purity table
 MAX_SAMPLES = 100_000  # in one sample sheet

@@ -8,7 +8,7 @@ from pathlib import Path
 from vafscope import output_folder as names
 from vafscope import tsv
 from vafscope.cluster.stage import Clustered
-from vafscope.files import write_bgzip, write_text
+from vafscope.files import write_index, write_text
 from vafscope.follow import Biopsy, Followed, follow
 from vafscope.output_folder import OutputFolder
 from vafscope.read.text import text_blocks
@@ -36,7 +36,8 @@ class Reporter:
         folder = self.folder.sample(result.sample)
         self._figures(folder, charts)
         if len(rows := exports.vcf_rows(clustered)):
-            write_bgzip(folder / names.CLONES_VCF, exports.vcf_lines(clustered, rows), index=True)
+            write_text(folder / names.CLONES_VCF, exports.vcf_lines(clustered, rows))
+            write_index(folder / names.CLONES_VCF)
         if result.call != "failed":
             write_text(folder / names.PYCLONE, chain([_PYCLONE_HEADER], exports.pyclone_lines(clustered)))
         write_text(

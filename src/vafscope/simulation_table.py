@@ -18,7 +18,6 @@ from vafscope.result import Source
 
 _INPUTS = ("altreads", "depth", "purity")
 _NAMES = ("sample", "tumour", "tumor", "id", "name", "seed", "")
-_ROWS_AT_ONCE = 200
 
 
 def table_lines(tumours: Iterable[tuple[dict[str, float | None], Mutations]]) -> Iterator[str]:
@@ -38,7 +37,7 @@ def read_simulations(path: Path, recipe: str) -> tuple[Floats, dict[str, Floats]
         name.strip(): key for name, key in zip(table.names, table.keys, strict=True) if key not in _INPUTS + _NAMES
     }
     features, values = [], []
-    for rows in table.chunks([*_INPUTS, *outputs.values()], MAX_ROWS, _ROWS_AT_ONCE):
+    for rows in table.chunks([*_INPUTS, *outputs.values()], MAX_ROWS):
         numbers = np.array([rows.number(key) for key in ("purity", *outputs.values())]).T
         for line, alt, depth, row in zip(rows.lines, rows.cells["altreads"], rows.cells["depth"], numbers, strict=True):
             try:

@@ -17,7 +17,7 @@ from vafscope.cluster.stage import Clustered
 from vafscope.copy_number import vaf_scale
 from vafscope.errors import InputError
 from vafscope.files import write_text
-from vafscope.limits import MAX_COPIES, MAX_MUTATIONS
+from vafscope.limits import MAX_COPIES, MAX_RECORDS
 from vafscope.mutations import UNKNOWN, Mutations, texts
 from vafscope.read.table import Rows, column_key, find_table, opening_lines
 from vafscope.read.text import first_bytes
@@ -69,7 +69,7 @@ def _read_table(path: Path, result: Result, number_keys: Sequence[str]) -> tuple
     if table is None:
         raise InputError(f"{path.name}: not a table of mutations that vafscope wrote.")
     parts, uses, numbers = [], [np.zeros(0, np.int8)], [np.zeros((len(number_keys), 0))]
-    for rows in table.chunks([*_STORED_KEYS, *number_keys], MAX_MUTATIONS):
+    for rows in table.chunks([*_STORED_KEYS, *number_keys], MAX_RECORDS):
         parts.append(_stored_mutations(rows))
         uses.append(_uses(rows))
         numbers.append(np.reshape([rows.number(key) for key in number_keys], (len(number_keys), len(rows))))
@@ -96,6 +96,8 @@ def _stored_mutations(rows: Rows) -> Mutations:
     def text(name: str) -> object:
         cells = rows.cells[name.replace("_", "")]
         original = {cell: "" if cell == "NA" else tsv.unguarded(cell) for cell in set(cells)}
+        if len(original) == 1:
+            return np.full(len(cells), original[cells[0]], object)
         return texts(list(map(original.__getitem__, cells)))
 
     return Mutations.build(
@@ -163,14 +165,14 @@ def _adjusted_columns(adjusted: Adjusted, result: Result, rows: slice) -> Column
 
 
 def _clone_columns(clustered: Clustered, rows: slice) -> Columns:
-    group, assignment = clustered.group[rows], clustered.assignment
+    (groups, index), assignment = np.unique(clustered.group[rows], return_inverse=True), clustered.assignment
     numbers = (
         *assignment.probabilities.T,
         assignment.multiplicity,
         assignment.cell_fraction,
         assignment.observed_fraction,
     )
+    # The numbers are joined once for each group, and stand in the table as one wide column.
+    joined = list(map("\t".join, zip(*(tsv.number_cells(column[groups]) for column in numbers), strict=True)))
     clones = np.array([*CLONES, "NA"], object)[clustered.clone[rows]].tolist()
-    return {"clone": clones} | {
-        name: tsv.number_cells(column[group]) for name, column in zip(_CLONE_NUMBERS, numbers, strict=True)
-    }
+    return {"clone": clones, "\t".join(_CLONE_NUMBERS): np.array(joined, object)[index].tolist()}

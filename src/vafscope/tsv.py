@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -42,12 +43,27 @@ def text_cells(column: Texts) -> list[str]:
 
 
 def whole_cells(column: Integers) -> list[str]:
-    return ["NA" if number == UNKNOWN else str(number) for number in column.tolist()]
+    if column.max(initial=0) < len(_small_numbers()) - 1:
+        return _small_numbers()[column].tolist()
+    cells = list(map(str, column.tolist()))
+    return ["NA" if cell == "-1" else cell for cell in cells] if (column == UNKNOWN).any() else cells
 
 
-def number_cells(column: Floats, decimals: int = 4) -> list[str]:
-    values, index = np.unique(column.round(decimals), return_inverse=True)
-    return np.array(["NA" if value != value else f"{value:g}" for value in values.tolist()], object)[index].tolist()
+def number_cells(column: Floats) -> list[str]:
+    """With four decimals. Each value is formatted once."""
+    values, index = np.unique(column.round(4), return_inverse=True)
+    return np.array(list(map(_number_text, np.nan_to_num(values, nan=np.inf).tolist())), object)[index].tolist()
+
+
+@lru_cache(100_000)
+def _number_text(value: float) -> str:
+    return "NA" if value > 1e300 else f"{value + 0:g}"
+
+
+@cache
+def _small_numbers() -> Texts:
+    """The last entry is the one that `UNKNOWN` picks."""
+    return np.array([*map(str, range(2000)), "NA"], object)
 
 
 def row_lines(header: Sequence[str], rows: Sequence[Sequence[str | float | None]]) -> Iterator[str]:

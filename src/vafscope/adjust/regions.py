@@ -15,7 +15,7 @@ _MEGABASE = 10**6
 _PIECES = (1, 2, 4, 8)  # per chromosome
 _MIN_PER_PIECE = 12
 _LOWEST_VAF = 0.12  # below this, the share of calls follows the local depth
-_MIN_LOG_LIKELIHOOD = 8.5  # beyond the cost of naming the pieces
+_MIN_LOG_LIKELIHOOD = 11.5  # beyond the cost of naming the pieces
 _MIN_ODDS_RATIO = 3.0  # mutational processes vary along the genome too, but by less
 _MIN_EXCESS = 0.1
 

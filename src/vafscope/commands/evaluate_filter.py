@@ -35,6 +35,5 @@ def evaluate_filter(
     for path, text in zip(outputs, texts, strict=True):
         write_text(path, text)
     for score in (score for score in scores if score.group == "all"):
-        print(
-            f"{score.caller}, {score.method}: precision {score.precision:.3f}, recall {score.recall:.3f}, F1 {score.f1:.3f}"
-        )
+        measures = f"precision {score.precision:.3f}, recall {score.recall:.3f}, F1 {score.f1:.3f}"
+        print(f"{score.caller}, {score.method}: {measures}")

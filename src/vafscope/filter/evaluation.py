@@ -94,9 +94,9 @@ class Evaluation:
         columns = [("before", name, column) for name, column in zip(names, before.T, strict=True)]
         columns += [("after", f"component {number}", column) for number, column in enumerate(after.T, 1)]
         return [
-            (*label, float(np.corrcoef(column, proportion)[0, 1]) if np.ptp(column) else 0.0)
-            for *label, column in columns
-        ]  # type: ignore[misc]
+            (when, name, float(np.corrcoef(column, proportion)[0, 1]) if np.ptp(column) else 0.0)
+            for when, name, column in columns
+        ]
 
     def _groups(self) -> Iterator[tuple[str, str, Flags]]:
         labels = [source.name if source.proportion is None else f"{source.proportion:.3g}" for source in self.sources]

@@ -61,7 +61,7 @@ def fit_filter(sources: Sequence[Labelled], method: Method, seed: int) -> Filter
                 f"A filter needs at least {MIN_PER_CLASS} of each, so give raw calls with more of both."
             )
     paper = method == "tca" and sources[0].caller == feature_sets.PAPER.caller
-    present = zip(sources[0].names, ~np.isnan(features).all(axis=0), strict=True)
+    present = zip(sources[0].names, ~np.isnan(np.fmax.reduce(features, axis=0)), strict=True)
     names = [name for name, seen in present if seen and (not paper or name in feature_sets.PAPER.features)]
     columns = [sources[0].names.index(name) for name in names]
     card = FilterCard(

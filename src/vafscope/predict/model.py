@@ -1,12 +1,12 @@
 """Model files: an ONNX graph, with a card in its metadata that says what it is and how it was made."""
 
 import hashlib
+import os
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
-import onnxruntime
 from pydantic import BaseModel, ValidationError
 
 from vafscope.arrays import Floats
@@ -34,6 +34,9 @@ class ModelCard(BaseModel):
     recipe: Literal["lineage", "tume"]
     vafscope_version: str
     seed: int
+    # The graph comes first in the file. ONNX has no checksum of its own, and damaged weights would still run.
+    graph_bytes: int = 0
+    graph_checksum: str = ""
     settings: dict[str, Any]
     quantities: list[Quantity] = []
     novelty_limit: float | None = None
@@ -52,6 +55,10 @@ class Model:
         self.content = path.read_bytes()
         self.name = path.stem if path.parent == FOLDER else "custom"
         self.checksum = hashlib.sha256(self.content).hexdigest()
+        # Unless told before it loads, onnxruntime sends usage data to its makers.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        import onnxruntime
+
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = 4
@@ -64,6 +71,8 @@ class Model:
             self.card = ModelCard.model_validate_json(card)
         except ValidationError as error:
             raise InputError(f"{path.name}: this model needs a newer vafscope, or is damaged. {remedy}") from error
+        if hashlib.sha256(self.content[: self.card.graph_bytes]).hexdigest() != self.card.graph_checksum:
+            raise InputError(f"{path.name}: damaged, since its weights do not match their checksum. Copy it again.")
 
     def input_width(self, name: str) -> int:
         return next(each.shape[1] for each in self._session.get_inputs() if each.name == name)

@@ -1,6 +1,6 @@
 """The paper's decision rule: Monte Carlo dropout, with 89% intervals."""
 
-from typing import NamedTuple
+from dataclasses import dataclass, fields
 
 import numpy as np
 
@@ -14,7 +14,8 @@ from vafscope.result import Prediction, Subclone
 _PASSES = 50
 
 
-class Passes(NamedTuple):
+@dataclass(frozen=True)
+class Passes:
     """A row per dropout pass."""
 
     selection: Floats
@@ -33,14 +34,16 @@ def dropout_passes(model: Model, row: Floats, rng: np.random.Generator) -> tuple
     units = model.input_width("keep")
     keep = np.unpackbits(rng.integers(0, 256, (_PASSES, units // 8 + 1), np.uint8), axis=1, count=units)
     outputs = model.run(np.tile(row, (_PASSES, 1)), keep=keep)
-    return Passes(*(outputs[name] for name in Passes._fields)), {name: values[0] for name, values in outputs.items()}
+    return Passes(*(outputs[field.name] for field in fields(Passes))), {
+        name: values[0] for name, values in outputs.items()
+    }
 
 
 def predict_tume(
     model: Model, row: Floats, assumptions: Assumptions, seed: int
 ) -> tuple[Prediction, dict[str, Floats]]:
     passes, outputs = dropout_passes(model, row, np.random.default_rng(seed))
-    vafs = [[], [passes.one_vaf], passes.two_vafs.T][passes.subclones]
+    vafs = [[], [passes.one_vaf], list(passes.two_vafs.T)][passes.subclones]
     subclones = [Subclone(vaf=estimate(np.quantile(np.clip(draws, 0.02, 0.48), LEVELS))) for draws in vafs]
     prediction = Prediction(
         model=model.name,

@@ -14,16 +14,16 @@ from vafscope.errors import InputError
 from vafscope.filter import feature_sets
 from vafscope.filter.call_sets import KINDS, STRUCTURAL, CallSet, Junction, Site, info_value, kind_of
 from vafscope.filter.feature_sets import FeatureSet
-from vafscope.limits import MAX_MUTATIONS
 from vafscope.read.callers import CALLER_FILTER, LAYOUTS, STRUCTURAL_LAYOUTS
 from vafscope.read.tumour_column import Wanted, columns_from_reads, declared_columns
 from vafscope.read.vcf import positions, recognise
-from vafscope.read.vcf_counts import by_format, read_counts, sample_fields
+from vafscope.read.vcf_counts import by_format, read_counts, sample_fields, split_cells
 from vafscope.read.vcf_text import ALT, CHROM, FILTER, ID, INFO, QUAL, REF, Record, Vcf, open_vcf
 
 _SUBSTITUTIONS = ("CA", "CG", "CT", "TA", "TC", "TG")
+_SHORT = 100
 _COMPLEMENT = str.maketrans("ACGT", "TGCA")
-_ALLELE_FEATURES = ("length_change", *(f"{ref}>{alt}" for ref, alt in _SUBSTITUTIONS), "from_purine", "several_alleles")
+_ALLELE_FEATURES = ("length_change", *(">".join(change) for change in _SUBSTITUTIONS), "from_purine", "several_alleles")
 _COUNT_FEATURES = ("QUAL", "alt_reads", "depth", "vaf", "normal_alt_reads", "normal_depth", "normal_vaf")
 
 
@@ -49,11 +49,10 @@ def read_call_set(path: Path, wanted: Wanted, keep_sites: bool = False) -> CallS
         counts = dict(enumerate(np.concatenate(by_column, axis=2))) if len(vcf.samples) == 2 else {}
         tumour, normal = columns_from_reads(vcf, counts, None, None)
 
-    blocks, kinds, passed, sites, size = [], [], [], [], 0
+    blocks, kinds, passed, size = [], [], [], 0
+    sites: list[Site] = []
     mates: dict[int, tuple[str, str]] = {}
     for records in vcf.batches:
-        if size + len(records) > MAX_MUTATIONS:
-            raise InputError(f"{path.name}: more than the limit of {MAX_MUTATIONS:,} calls to filter.")
         fields = _Fields(records, tumour, normal)
         alleles = list(map(itemgetter(REF, ALT), records))
         kinds.append(np.array(_mapped(alleles, lambda pair: kind_of(*pair)), np.int8))
@@ -62,18 +61,20 @@ def read_call_set(path: Path, wanted: Wanted, keep_sites: bool = False) -> CallS
         if keep_sites:
             sites += map(_site, records, pos.tolist())
         mates |= {size + row: (records[row][ID], _mate(records[row][INFO])) for row in structural}
-        fold_back = np.zeros(len(records))
-        fold_back[structural] = [_is_fold_back(_site(records[row], int(pos[row]))) for row in structural]
+        junctions = np.zeros((len(records), 2))
+        for row in structural:
+            junctions[row] = _junction_features(_site(records[row], int(pos[row])))
         columns = [
-            fields.numbers(list(map(itemgetter(QUAL), records))),
+            _numbers(list(map(itemgetter(QUAL), records))),
             *_count_features(read_counts(records, tumour, layouts)),
             *_count_features(
                 read_counts(records, normal, layouts) if normal is not None else np.full((2, len(pos)), -1)
             ),
             *map(fields.feature, known.features),
             np.array(_mapped(alleles, _allele_features)),
-            fold_back,
+            junctions,
         ]
+        fields.release()
         blocks.append(np.column_stack(columns).clip(-1e30, 1e30).astype(np.float32))
         passed.append(np.array(_mapped(fields.filters, lambda names: names in ("PASS", ".")), bool))
         size += len(records)
@@ -83,7 +84,7 @@ def read_call_set(path: Path, wanted: Wanted, keep_sites: bool = False) -> CallS
     if tumour is not None and normal is not None:
         counts = {tumour: np.nan_to_num(features[:, 1:3].T), normal: np.nan_to_num(features[:, 4:6].T)}
         columns_from_reads(vcf, counts, tumour, normal)
-    names = [*_COUNT_FEATURES, *known.features, *_ALLELE_FEATURES, "fold_back"]
+    names = [*_COUNT_FEATURES, *known.features, *_ALLELE_FEATURES, "inverted", "short_length"]
     return CallSet(
         path.name,
         known.caller,
@@ -113,10 +114,11 @@ class _Fields:
         self.any_info = "".join(self.infos)
         groups = list(by_format(records))
         self.samples = {
-            side: [(rows, sample_fields(group, column)) for rows, group in groups]
+            side: [(rows, sample_fields(group, column, many=True)) for rows, group in groups]
             for side, column in (("T", tumour), ("N", normal))
         }
         self.term, self.info = cache(self._term), cache(self._info)
+        self.items = cache(lambda field, key: split_cells(field(key), ","))
 
     def feature(self, name: str) -> Floats:
         first, *combined = re.split(r"([-:|])", name)
@@ -127,17 +129,9 @@ class _Fields:
             value = left - right if combined[0] == "-" else left / (right if combined[0] == ":" else left + right)
         return np.where(np.isfinite(value), value, np.nan)
 
-    @staticmethod
-    def numbers(cells: list[str], index: int = 0) -> Floats:
-        def parse(cell: str) -> float:
-            with suppress(ValueError, IndexError):
-                return float(cell.split(",")[index])
-            return np.nan
-
-        if not index:
-            with suppress(ValueError):
-                return np.fromiter(map(float, cells), float, len(cells))
-        return np.array(_mapped(cells, parse), float)
+    def release(self) -> None:
+        """The caches refer back to this object, so only a full collection would otherwise free them."""
+        del self.term, self.info, self.items
 
     def _info(self, key: str) -> list[str] | None:
         mark = f";{key}="
@@ -158,13 +152,28 @@ class _Fields:
             )
         values = np.full(self.size, 0.0 if flag else np.nan)
         for rows, field in [(slice(None), self.info)] if side == "I" else self.samples[side]:
-            if (cells := field(key)) is not None:
-                values[rows] = 1 if flag else _mapped(cells, _dosage) if key == "GT" else self.numbers(cells, index)
+            if (cells := field(key)) is None:
+                continue
+            values[rows] = (
+                1 if flag else _mapped(cells, _dosage) if key == "GT" else _numbers(self.items(field, key)(index))
+            )
         return values
 
 
 def _mapped(values: Sequence, convert: Callable) -> list:  # type: ignore[type-arg]
     return list(map({value: convert(value) for value in set(values)}.__getitem__, values))
+
+
+def _numbers(cells: list[str]) -> Floats:
+    with suppress(ValueError):
+        return np.fromiter(map(float, cells), float, len(cells))
+    values = dict.fromkeys(cells, np.nan)
+    for cell in values:
+        try:  # noqa: SIM105 (suppress is several times slower)
+            values[cell] = float(cell)
+        except ValueError:
+            pass
+    return np.fromiter(map(values.__getitem__, cells), float, len(cells))
 
 
 def _dosage(genotype: str) -> float:
@@ -188,13 +197,14 @@ def _site(record: Record, pos: int) -> Site:
     return Site(record[CHROM], pos, record[REF], record[ALT], record[INFO])
 
 
-def _is_fold_back(site: Site) -> bool:
-    """An inversion within one fragment's length, as a strand that primed itself makes.
+def _junction_features(site: Site) -> tuple[bool, int]:
+    """Self-primed strands make inverted junctions, and misalignment very short ones.
 
-    Size and type are otherwise left out: a filter would learn those of its sources' planted variants.
+    Size and type are otherwise left out, since a filter would learn those of its sources' planted variants.
     """
     junction = Junction.of(site)
-    return junction.type == "INV" and junction.other_pos - junction.pos < 500
+    length = junction.other_pos - junction.pos if junction.type in ("DEL", "DUP", "INV") else _SHORT
+    return junction.type == "INV", min(length, _SHORT)
 
 
 def _mate(info: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from vafscope.arrays import Flags, Integers
 from vafscope.errors import InputError
-from vafscope.limits import MAX_DEPTH, MAX_MUTATIONS
+from vafscope.limits import MAX_DEPTH
 from vafscope.mutations import UNKNOWN, Mutations
 from vafscope.result import Source
 
@@ -45,10 +45,6 @@ class Tally:
         kept = self.sift(kept, "no read counts", (alt_reads == UNKNOWN) | (depth == UNKNOWN))
         kept = self.sift(kept, "impossible read counts", (alt_reads > depth) | (depth > MAX_DEPTH))
         return self.sift(kept, "zero depth", depth == 0)
-
-    def check_size(self) -> None:
-        if self.records - self.dropped.total() > MAX_MUTATIONS:
-            raise InputError(f"{self.file}: more than the limit of {MAX_MUTATIONS:,} passing records.")
 
     def calls(
         self, mutations: Mutations, caller: str, tumour: str | None, notes: list[str], doubt: str | None = None

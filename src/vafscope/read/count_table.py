@@ -8,7 +8,7 @@ import numpy as np
 
 from vafscope.arrays import Flags, Integers
 from vafscope.errors import InputError
-from vafscope.limits import MAX_COPIES, MAX_MUTATIONS
+from vafscope.limits import MAX_COPIES, MAX_RECORDS
 from vafscope.mutations import UNKNOWN, Mutations
 from vafscope.read.calls import FAILED_FILTER, Calls, Tally
 from vafscope.read.table import MISSING, Rows, Table
@@ -63,7 +63,7 @@ def _parse(path: Path, table: Table, kind: RowFormat) -> tuple[Mutations, dict[s
     sample_key, parts, faults = table.first_of(*kind.sample_keys) or "", [], []
     numbers: dict[str, int] = {}
     samples = [np.zeros(0, np.int32)]
-    for rows in table.chunks([*kind.keys, sample_key], MAX_MUTATIONS):
+    for rows in table.chunks([*kind.keys, sample_key], MAX_RECORDS):
         mutations, bad = kind.convert(rows)
         parts.append(mutations)
         faults.append(bad)

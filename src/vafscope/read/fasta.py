@@ -14,7 +14,7 @@ def read_bases(path: Path, most: int) -> str:
     if not first_bytes(path).lstrip().startswith(b">"):
         raise InputError(f"{path.name}: not a FASTA file.")
     bases = ""
-    for block in text_blocks(path):
+    for block in text_blocks(path, max_lines=10**9):
         bases += re.sub(r">.*|[^ACGT>]+", "", block.upper())
         if len(bases) >= most:
             break

@@ -7,8 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from io import StringIO
-from itertools import chain, islice
-from operator import itemgetter
+from itertools import chain, islice, repeat
 from pathlib import Path
 
 import numpy as np
@@ -22,7 +21,7 @@ from vafscope.read.text import first_bytes, text_blocks
 MISSING = frozenset(("", ".", "-", "na", "n/a", "#n/a", "<na>", "nan", "null", "none"))
 _DELIMITERS = ("\t", ",", ";", "|", " ")
 _HEADER_SEARCH_LINES = 500
-_CHUNK_ROWS = 50_000
+_LARGEST_WHOLE = 2**40
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,.' \u00a0\u202f\u2019_])\d{3}(\1\d{3})*")
 csv.field_size_limit(MAX_LINE_BYTES)
 
@@ -46,7 +45,7 @@ def _parse_whole(text: str, separators: Callable[[], set[str]]) -> int:
             return int(text.replace(grouped[1], ""))
         raise ValueError("could hold a decimal mark or a thousands separator; save whole numbers without either")
     with suppress(ValueError):
-        if (value := parse_number(text)).is_integer() and 0 <= value < 2**40:
+        if (value := parse_number(text)).is_integer() and 0 <= value < _LARGEST_WHOLE:
             return int(value)
     raise ValueError("is not a whole number of 0 or more")
 
@@ -84,6 +83,11 @@ class Rows:
         return texts(self._converted(key, lambda cell: "" if cell.lower() in missing else cell))
 
     def whole(self, key: str) -> Integers:
+        if (joined := " ".join(self.cells.get(key, ()))).isascii() and joined.replace(" ", "").isdigit():
+            plain = np.fromstring(joined, np.int64, sep=" ")
+            if len(plain) == len(self) == joined.count(" ") + 1 and plain.max() < _LARGEST_WHOLE:
+                return plain
+
         @cache
         def separators() -> set[str]:
             """A mark that stands twice in one number is no decimal mark, nor is a comma before 001 in this column."""
@@ -94,6 +98,10 @@ class Rows:
         return np.array(self._converted(key, lambda cell: _parse_whole(cell, separators)), np.int64)
 
     def number(self, key: str) -> Floats:
+        with suppress(KeyError, ValueError):
+            if np.abs(plain := np.fromiter(map(float, self.cells[key]), float, len(self))).max(initial=0) < 1e15:
+                return plain
+
         def parse(cell: str) -> float:
             with suppress(ValueError):
                 if not abs(value := parse_number(cell)) > 1e15:
@@ -130,21 +138,18 @@ class Table:
     def first_of(self, *keys: str) -> str | None:
         return next((key for key in keys if key in self.keys), None)
 
-    def chunks(self, wanted: Collection[str | None], limit: int, size: int = _CHUNK_ROWS) -> Iterator[Rows]:
+    def chunks(self, wanted: Collection[str | None], limit: int) -> Iterator[Rows]:
         """The wanted columns that exist, a run of rows at a time."""
         keys = self.keys
-        present = [key for key in dict.fromkeys(keys) if key in wanted]
-        for key in present:
+        places = {key: keys.index(key) for key in keys if key in wanted}
+        for key in places:
             if keys.count(key) > 1:
                 raise InputError(f"{self.path.name}: more than one column is named '{key}'. Keep one.")
-        pick = itemgetter(*(keys.index(key) for key in present), 0)
-        rows, seen = self._rows(), 0
-        while chunk := [(line, pick(cells)) for line, cells in islice(rows, size)]:
-            if (seen := seen + len(chunk)) > limit:
-                raise InputError(f"{self.path.name}: more than the limit of {limit:,} rows.")
-            lines, picked = zip(*chunk, strict=True)
-            columns = zip(present, zip(*picked, strict=True), strict=False)
-            yield Rows(self.path.name, list(lines), {key: list(map(str.strip, cells)) for key, cells in columns})
+        for lines, cells, padded in self._cells(limit):
+            columns = {key: cells[place :: len(keys)] for key, place in places.items()}
+            yield Rows(
+                self.path.name, lines, {k: list(map(str.strip, c)) for k, c in columns.items()} if padded else columns
+            )
 
     def read(self, wanted: Collection[str | None], limit: int = MAX_ROWS) -> Rows:
         chunks = list(self.chunks(wanted, limit))
@@ -153,13 +158,38 @@ class Table:
         cells = {key: [cell for chunk in chunks for cell in chunk.cells[key]] for key in chunks[0].cells}
         return Rows(self.path.name, [line for chunk in chunks for line in chunk.lines], cells)
 
-    def _rows(self) -> Iterator[tuple[int, list[str]]]:
-        width, row_names, first_width = len(self.names), None, 0
-        lines = islice(_lines(self.path), self.first_row, None)
-        reader = _reader(lines, self.delimiter)
+    def _cells(self, limit: int) -> Iterator[tuple[list[int], list[str], bool]]:
+        """Line numbers, their cells in one list, and whether any may need stripping.
+
+        Blocks that programs wrote are split at once. From the first irregular one on, rows are read one by one.
+        """
+        blocks, done = _after_lines(text_blocks(self.path, limit), self.first_row), self.first_row
+        for block in blocks:
+            if (cells := self._regular_cells(block)) is None:
+                rows = self._rows(chain([block], blocks), done)
+                while chunk := list(islice(rows, block.count("\n") + 50)):
+                    yield [line for line, _ in chunk], [cell for _, row in chunk for cell in row], True
+                return
+            count = len(cells) // len(self.names)
+            edges = (f" {self.delimiter}", f"{self.delimiter} ", " \n", "\n ") if " " in block else ()
+            padded = block[0] == " " or block[-1] == " " or not block.isascii() or any(edge in block for edge in edges)
+            yield list(range(done + 1, done + count + 1)), cells, padded or (self.delimiter != "\t" and "\t" in block)
+            done += count
+
+    def _regular_cells(self, block: str) -> list[str] | None:
+        width, lines = len(self.names), block.removesuffix("\n").split("\n")
+        if '"' in block or self.delimiter == " " or set(map(str.count, lines, repeat(self.delimiter))) != {width - 1}:
+            return None
+        cells = self.delimiter.join(lines).split(self.delimiter)
+        firsts = set(map(str.strip, cells[::width]))
+        return None if "" in firsts or self.names[0].strip() in firsts or "\n#" in f"\n{block}" else cells
+
+    def _rows(self, blocks: Iterator[str], skipped: int) -> Iterator[tuple[int, list[str]]]:
+        width, row_names, first_width = len(self.names), None if skipped == self.first_row else False, 0
+        reader = _reader(chain.from_iterable(map(StringIO, blocks)), self.delimiter)
         try:
             for cells in reader:
-                line = self.first_row + reader.line_num
+                line = skipped + reader.line_num
                 if not (cells and cells[0].strip()) and not "".join(cells).strip():
                     continue
                 if cells[0].startswith("#") and not "".join(cells[1:]).strip():
@@ -176,7 +206,7 @@ class Table:
                 if cells[-1] != self.names[-1] or cells != self.names:
                     yield line, cells
         except csv.Error as error:
-            raise InputError(f"{self.path.name}, line {self.first_row + reader.line_num}: {error}.") from error
+            raise InputError(f"{self.path.name}, line {skipped + reader.line_num}: {error}.") from error
 
     def _has_row_names(self, cells: list[str]) -> bool:
         """R writes one more field than its header has. With commas, that is more likely a decimal comma."""
@@ -203,7 +233,12 @@ def find_table(path: Path, is_header: Callable[[set[str]], object]) -> Table | N
 
 def opening_lines(path: Path) -> list[str]:
     first_bytes(path)
-    return [line.rstrip("\n") for line in islice(_lines(path), _HEADER_SEARCH_LINES)]
+    lines: list[str] = []
+    for block in text_blocks(path):
+        lines += block.removesuffix("\n").split("\n", _HEADER_SEARCH_LINES)
+        if len(lines) >= _HEADER_SEARCH_LINES:
+            break
+    return lines[:_HEADER_SEARCH_LINES]
 
 
 def splits(line: str) -> Iterator[tuple[str, list[str]]]:
@@ -225,5 +260,10 @@ def _reader(lines: Iterator[str] | Sequence[str], delimiter: str):  # type: igno
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=False)
 
 
-def _lines(path: Path) -> Iterator[str]:
-    return chain.from_iterable(map(StringIO, text_blocks(path)))
+def _after_lines(blocks: Iterator[str], skipped: int) -> Iterator[str]:
+    for block in blocks:
+        if skipped:
+            *dropped, block = (block.removesuffix("\n") + "\n").split("\n", skipped)
+            skipped -= len(dropped)
+        if block:
+            yield block

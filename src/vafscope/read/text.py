@@ -1,21 +1,22 @@
 """Lines of a plain, gzip or bgzip file, whatever its name."""
 
-import gzip
 import os
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from io import BufferedIOBase
+from itertools import accumulate
 from pathlib import Path
 from typing import Generic, TypeVar
 
+from isal import igzip, isal_zlib
+
 from vafscope.errors import InputError
-from vafscope.limits import MAX_LINE_BYTES, MAX_TEXT_BYTES
+from vafscope.files import BGZF_END
+from vafscope.limits import MAX_LINE_BYTES, MAX_RECORDS, MAX_TEXT_BYTES
 
 Parsed = TypeVar("Parsed")
 _BLOCK = 1 << 20
-# bgzip's last block is empty, so that a file cut between blocks can be told from a whole one (SAM spec, 4.1.2).
-_BGZF_END = bytes.fromhex("1f8b08040000000000ff0600424302001b0003000000000000000000")
+_LINES_BEFORE_COUNTING, _ROOM_FOR_HEADERS = 1_200_000, 1000
 
 
 @contextmanager
@@ -27,13 +28,13 @@ def open_binary(path: Path) -> Iterator[BufferedIOBase]:
     try:
         with path.open("rb") as raw:
             start = raw.read(16)
-            if start[:4] == _BGZF_END[:4] and start[12:14] == b"BC":
-                raw.seek(max(path.stat().st_size - len(_BGZF_END), 0))
-                if raw.read() != _BGZF_END:
+            if start[:4] == BGZF_END[:4] and start[12:14] == b"BC":
+                raw.seek(max(path.stat().st_size - len(BGZF_END), 0))
+                if raw.read() != BGZF_END:
                     raise EOFError
             raw.seek(0)
-            yield gzip.GzipFile(fileobj=raw) if start[:2] == _BGZF_END[:2] else raw
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            yield igzip.GzipFile(fileobj=raw) if start[:2] == BGZF_END[:2] else raw
+    except (EOFError, isal_zlib.error, igzip.BadGzipFile) as error:
         raise InputError(f"{path.name}: the compressed file is truncated or damaged. Copy it again.") from error
     except OSError as error:
         raise InputError(f"{path.name}: cannot be read ({error.strerror}).") from error
@@ -61,7 +62,7 @@ class remember_last_file(Generic[Parsed]):
 
 def is_gzip(path: Path) -> bool:
     with open_binary(path) as stream:
-        return isinstance(stream, gzip.GzipFile)
+        return isinstance(stream, igzip.GzipFile)
 
 
 def first_bytes(path: Path, size: int = 1 << 16) -> bytes:
@@ -72,8 +73,21 @@ def first_bytes(path: Path, size: int = 1 << 16) -> bytes:
     return start
 
 
-def text_blocks(path: Path) -> Iterator[str]:
+def text_blocks(path: Path, max_lines: int = MAX_RECORDS) -> Iterator[str]:
     """Runs of whole lines. Every line ends in a line feed, except perhaps the file's last."""
+    lines, counted = 0, False
+    for text in _decoded_blocks(path):
+        lines += text.count("\n")
+        # Counting lines is far quicker than parsing them, so a long file is measured before the work goes on.
+        if not counted and lines > min(max_lines, _LINES_BEFORE_COUNTING):
+            totals = accumulate(block.count("\n") for block in _decoded_blocks(path))
+            if any(total > max_lines + _ROOM_FOR_HEADERS for total in totals):
+                raise InputError(f"{path.name}: more than the limit of {max_lines:,} lines.")
+            counted = True
+        yield text
+
+
+def _decoded_blocks(path: Path) -> Iterator[str]:
     with open_binary(path) as stream:
         rest, size = b"", 0
         while block := rest + (fresh := stream.read(_BLOCK)):

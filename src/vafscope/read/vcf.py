@@ -52,7 +52,6 @@ def read_vcf(path: Path, wanted: Wanted, ignore_filters: bool = False) -> Calls:
         if not ignore_filters:
             records = _keep(records, FILTER, lambda value: value in passing, tally, FAILED_FILTER)
         records = _somatic_small_variants(records, callers, columns, tally)
-        tally.check_size()
         if records:
             parts.append(_sites(records, vcf.file, annotator))
             marks.append(_marks(records, columns, genotypes))

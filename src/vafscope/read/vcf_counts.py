@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache
+from itertools import repeat
 from operator import itemgetter
 
 import numpy as np
@@ -45,19 +47,33 @@ def by_format(records: Sequence[Record]) -> Iterator[tuple[Integers, Sequence[Re
         yield np.array(rows), [records[row] for row in rows]
 
 
-def sample_fields(records: Sequence[Record], column: int | None) -> Fields:
-    """For records that share one FORMAT."""
+def split_cells(cells: list[str], separator: str) -> Callable[[int], list[str]]:
+    """Gives each cell's part at an index, or empty text where a cell has no such part."""
+    counts = set(map(str.count, cells, repeat(separator)))
+    if len(counts) == 1:
+        # One split of the joined cells is several times quicker than a split of each.
+        width = counts.pop() + 1
+        parts = separator.join(cells).split(separator) if width > 1 else cells
+        return lambda index: parts[index::width] if index < width else [""] * len(cells)
+    split = [cell.split(separator) for cell in cells]
+    return lambda index: [parts[index] if index < len(parts) else "" for parts in split]
+
+
+def sample_fields(records: Sequence[Record], column: int | None, many: bool = False) -> Fields:
+    """For records that share one FORMAT. With `many`, every field is split off at once."""
     keys = records[0][FORMAT].split(":") if records and column is not None else []
+    cells = list(map(itemgetter(SAMPLES + (column or 0)), records)) if keys else []
+    part = split_cells(cells, ":") if many else None
 
     @cache
     def field(key: str) -> list[str] | None:
-        if key not in keys or column is None:
+        if key not in keys:
             return None
-        index, place = keys.index(key), SAMPLES + column
-        try:
-            return [record[place].split(":", index + 1)[index] for record in records]
-        except IndexError:  # trailing fields may be dropped
-            return [(record[place] + ":" * index).split(":")[index] for record in records]
+        index = keys.index(key)
+        if part is None:
+            with suppress(IndexError):  # trailing fields may be dropped
+                return [cell.split(":", index + 1)[index] for cell in cells]
+        return (part or split_cells(cells, ":"))(index)
 
     return field
 
@@ -83,8 +99,21 @@ def whole_numbers(cells: Sequence[str], most: int) -> Integers:
 
 
 def _counts(layout: Layout, fields: Fields, records: Sequence[Record]) -> Integers | None:
+    @cache
+    def items(key: str) -> Callable[[int], list[str]]:
+        return split_cells(fields(key) or [], ",")
+
+    def total(terms: str) -> Integers | None:
+        """A term without an index must be a single number."""
+        parts = []
+        for key, index in re.findall(r"(\w+)(?:\[(\d)\])?", terms):
+            if (cells := fields(key)) is None:
+                return None
+            parts.append(whole_numbers(items(key)(int(index)) if index else cells, MAX_DEPTH))
+        return np.where(np.min(parts, axis=0) == UNKNOWN, UNKNOWN, np.sum(parts, axis=0))
+
     if layout.per_base:
-        by_base = [_sum(layout.per_base.format(base=base, index=index), fields) for index, base in enumerate(_BASES)]
+        by_base = [total(layout.per_base.format(base=base, index=index)) for index, base in enumerate(_BASES)]
         if any(reads is None for reads in by_base):
             return None
         table = np.vstack([*by_base, np.full(len(records), UNKNOWN)])  # type: ignore[list-item]
@@ -94,29 +123,13 @@ def _counts(layout: Layout, fields: Fields, records: Sequence[Record]) -> Intege
             for allele in (ALT, REF)
         )
     else:
-        variant = _sum(layout.alt, fields)
-        if variant is None or (rest := _sum(layout.ref or layout.depth, fields)) is None:
+        variant = total(layout.alt)
+        if variant is None or (rest := total(layout.ref or layout.depth)) is None:
             return None
         alt, other = variant, rest
     known = (alt != UNKNOWN) & (other != UNKNOWN)
     if layout.needs:
-        if (needed := _sum(layout.needs, fields)) is None:
+        if (needed := total(layout.needs)) is None:
             return None
         known &= needed != UNKNOWN
     return np.where(known, [alt, other if layout.depth else alt + other], UNKNOWN)
-
-
-def _sum(terms: str, fields: Fields) -> Integers | None:
-    """A term without an index must be a single number."""
-    parts = []
-    for key, index in re.findall(r"(\w+)(?:\[(\d)\])?", terms):
-        if (cells := fields(key)) is None:
-            return None
-        if index:
-            place = int(index)
-            try:
-                cells = [cell.split(",")[place] for cell in cells]
-            except IndexError:
-                cells = [(cell + "," * place).split(",")[place] for cell in cells]
-        parts.append(whole_numbers(cells, MAX_DEPTH))
-    return np.where(np.min(parts, axis=0) == UNKNOWN, UNKNOWN, np.sum(parts, axis=0))

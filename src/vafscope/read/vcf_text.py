@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
+from operator import itemgetter
 from pathlib import Path
 
 from vafscope.errors import InputError
@@ -15,6 +16,7 @@ from vafscope.limits import MAX_HEADER_BYTES, MAX_RECORDS, MAX_SAMPLE_COLUMNS
 from vafscope.read.text import first_bytes, text_blocks
 
 CHROM, POS, ID, REF, ALT, QUAL, FILTER, INFO, FORMAT, SAMPLES = range(10)
+_BCF_BATCH = 5000
 Record = list[str]
 # In a pipeline, a filter that failed leaves only its message, so that the sample fails and the cohort goes on.
 FAILURE_MARK = "##vafscope_failure="
@@ -76,10 +78,9 @@ def _batches(file: str, blocks: Iterator[str], width: int, lines_read: int) -> I
         records = [line.split("\t") for line in lines]
         if unfinished and _is_cut(records[-1], width):
             raise InputError(f"{file}: the last record stops part-way, so the file is truncated. Copy it again.")
-        if set(map(len, records)) != {width} or "\n#" in block or block.startswith("#"):
+        if set(map(len, records)) != {width} or any(name[:1] in "#" for name in set(map(itemgetter(CHROM), records))):
             records = list(_regular(file, records, width, lines_read))
-        if (lines_read := lines_read + len(lines)) > MAX_RECORDS:
-            raise InputError(f"{file}: more than the limit of {MAX_RECORDS:,} records. Keep only somatic calls.")
+        lines_read += len(lines)
         if records:
             yield records
 
@@ -114,7 +115,10 @@ def _bcf_blocks(path: Path) -> Iterator[str]:
     try:
         with pysam.VariantFile(str(path.resolve())) as bcf:
             yield str(bcf.header)
-            while block := "".join(map(str, islice(bcf, 5000))):
+            for _ in range(MAX_RECORDS // _BCF_BATCH + 1):
+                if not (block := "".join(map(str, islice(bcf, _BCF_BATCH)))):
+                    return
                 yield block
+            raise InputError(f"{path.name}: more than the limit of {MAX_RECORDS:,} records.")
     except (OSError, ValueError, NotImplementedError) as error:
         raise InputError(f"{path.name}: the BCF file is truncated or damaged. Copy it again.") from error

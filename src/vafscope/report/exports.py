@@ -62,13 +62,13 @@ def vcf_lines(clustered: Clustered, rows: Integers) -> Iterator[str]:
     for start in range(0, len(rows), tsv.ROWS_AT_ONCE):
         some = rows[start : start + tsv.ROWS_AT_ONCE]
         reads = (mutations.alt_reads[some], mutations.depth[some] - mutations.alt_reads[some])
-        columns = (index[some], mutations.pos[some], mutations.ref[some], mutations.alt[some], *reads)
-        yield "".join(
+        alleles = (mutations.ref[some].tolist(), mutations.alt[some].tolist())
+        columns = (index[some].tolist(), *map(tsv.whole_cells, (mutations.pos[some], *reads)), *alleles)
+        records = [
             f"{contigs[chrom]}\t{pos}\t.\t{ref}\t{alt}\t.\tPASS\tt_alt_count={variant};t_ref_count={other}{clone}\n"
-            for chrom, pos, ref, alt, variant, other, clone in zip(
-                *(c.tolist() for c in columns), _clone_info(clustered, some), strict=True
-            )
-        )
+            for chrom, pos, variant, other, ref, alt, clone in zip(*columns, _clone_info(clustered, some), strict=True)
+        ]
+        yield "".join(records)
 
 
 def _clone_info(clustered: Clustered, rows: Integers) -> list[str]:
@@ -101,16 +101,16 @@ def pyclone_lines(clustered: Clustered) -> Iterator[str]:
     names, index = mutations.chromosomes
     for start in range(0, len(rows), tsv.ROWS_AT_ONCE):
         some = rows[start : start + tsv.ROWS_AT_ONCE]
-        place = (some, index[some], mutations.pos[some], mutations.ref[some], mutations.alt[some])
-        counts = (mutations.alt_reads[some], mutations.depth[some], major[some], mutations.minor_cn[some])
-        plain = {allele: re.sub(r"[^\w-]", "_", allele) for allele in {*place[3], *place[4]}}
-        yield "".join(
-            (f"row{row + 1}" if pos == UNKNOWN else f"{names[chrom]}:{pos}:{plain[ref]}:{plain[alt]}")
-            + f"\t{sample}\t{depth - reads}\t{reads}\t2\t{most}\t{least}\t{purity.used:.4g}\n"
-            for row, chrom, pos, ref, alt, reads, depth, most, least in zip(
-                *(c.tolist() for c in (*place, *counts)), strict=True
-            )
-        )
+        plain = {allele: re.sub(r"[^\w-]", "_", allele) for allele in {*mutations.ref[some], *mutations.alt[some]}}
+        parts = [np.array(names, object)[index[some]].tolist(), tsv.whole_cells(mutations.pos[some])]
+        parts += [list(map(plain.__getitem__, alleles[some].tolist())) for alleles in (mutations.ref, mutations.alt)]
+        ids = list(map(":".join, zip(*parts, strict=True)))
+        for place in np.flatnonzero(mutations.pos[some] == UNKNOWN).tolist():
+            ids[place] = f"row{some[place] + 1}"
+        reads = mutations.alt_reads[some]
+        counts = (mutations.depth[some] - reads, reads, np.full(len(some), 2), major[some], mutations.minor_cn[some])
+        columns = [ids, [sample] * len(some), *map(tsv.whole_cells, counts), [f"{purity.used:.4g}"] * len(some)]
+        yield from tsv.lines(dict(zip(PYCLONE_COLUMNS, columns, strict=True)), header=False)
 
 
 def multiqc_content(results: Sequence[Result]) -> str:

@@ -29,7 +29,7 @@ def sample_charts(clustered: Clustered) -> dict[str, Chart]:
                 ),
             }
         charts["mutation_rate"] = _posterior_chart("Mutations per cell and division", prediction.mutation_rate, FAINT)
-        charts["power"] = prediction.power and _power_chart(prediction.power)
+        charts["power"] = _power_chart(prediction.power) if prediction.power else None
         charts["clones"] = _clone_chart(result, prediction)
     return {name: chart for name, chart in charts.items() if chart}
 

@@ -9,7 +9,7 @@ from vafscope.arrays import Floats, Integers, Texts
 from vafscope.cluster.mixture import CLONAL, CLONES, TAIL
 from vafscope.copy_number import vaf_scale
 from vafscope.errors import InputError
-from vafscope.limits import MAX_MUTATIONS
+from vafscope.limits import MAX_RECORDS
 from vafscope.mutations import Mutations, texts
 from vafscope.simulate.lineages import grow_branches
 from vafscope.simulate.prior import Tumours
@@ -52,8 +52,8 @@ def lineage_mutations(rng: np.random.Generator, tumour: Tumours) -> TrueMutation
     """Grow the first tumour of a batch."""
     fraction, divisions, kind = grow_branches(rng, tumour.growth, LOWEST_FRACTION).T
     expected = np.append(divisions * tumour.mutation_rate[0], tumour.clonal_mutations[0])
-    if expected.sum() > 5 * MAX_MUTATIONS:
-        raise InputError(f"This tumour would have over {5 * MAX_MUTATIONS:,} mutations. Lower the mutation rate.")
+    if expected.sum() > MAX_RECORDS:
+        raise InputError(f"This tumour would have over {MAX_RECORDS:,} mutations. Lower the mutation rate.")
     count, order = (part[0] for part in tumour.subclones())
     # The path to a clone that does not count as a subclone is clonal if it swept, and tail if it stayed small.
     by_kind = np.array([TAIL, *np.where(tumour.growth.fraction[0] > 0.5, CLONAL, TAIL)])

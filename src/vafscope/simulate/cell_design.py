@@ -5,7 +5,7 @@ import numpy as np
 from vafscope import tume_features
 from vafscope.cluster.mixture import CLONAL, TAIL
 from vafscope.errors import InputError
-from vafscope.limits import MAX_MUTATIONS
+from vafscope.limits import MAX_RECORDS
 from vafscope.simulate.calls import LOWEST_FRACTION, TrueMutations
 from vafscope.simulate.cells import CellTree, Process, grow_cells
 from vafscope.simulate.design import Design, Truth
@@ -36,8 +36,8 @@ def grow_cells_to_design(
     fraction = tree.living / tree.living[0]
     clone[fraction == 1] = CLONAL
     seen = np.flatnonzero(fraction >= LOWEST_FRACTION / 2)
-    if rate * len(seen) + founder > 5 * MAX_MUTATIONS:
-        raise InputError(f"This tumour would have over {5 * MAX_MUTATIONS:,} mutations. Lower the mutation rate.")
+    if rate * len(seen) + founder > MAX_RECORDS:
+        raise InputError(f"This tumour would have over {MAX_RECORDS:,} mutations. Lower the mutation rate.")
     mutations = rng.poisson(np.where(seen == 0, founder, rate))
     facts = (values[drivers].tolist() for values in (tree.driver_fractions / 2, tree.fitness, tree.emergence))
     return TrueMutations(fraction[seen].repeat(mutations), clone[seen].repeat(mutations)), Truth(rate, *facts)

@@ -4,7 +4,7 @@ For one sequencing set-up, a matrix takes true cell fractions to observed VAF bi
 histogram is one product with it, and its observed histogram a Poisson draw.
 """
 
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from vafscope.quantities import QUANTITIES, subclone_slots
 from vafscope.simulate.lineages import grow_spectra
 from vafscope.simulate.prior import Tumours, draw_tumours, log_uniform
 from vafscope.simulate.roughness import clonal_debris, roughen_tail
-from vafscope.simulate.sequencing import draw_sequencing
+from vafscope.simulate.sequencing import Sequencing, draw_sequencing
 from vafscope.simulate.sets import Examples
 from vafscope.simulate.spectra import CLONAL_POINT, FRACTIONS, TWO_COPY_POINT, sequencing_response
 
@@ -30,11 +30,37 @@ _ROOT_STEP, _FINE_BINS = 0.009, 140
 FINE_EDGES = root_edges(0, _ROOT_STEP * _FINE_BINS, _FINE_BINS)
 
 
-def simulate_examples(rng: np.random.Generator, size: int) -> Examples:
+class Setup(NamedTuple):
+    sequencing: Sequencing
+    rough: bool = False
+    total_copies: float = 2.0  # the mean at the mutations
+    doubled_share: float = 0.0  # of mutations, where an allele has two copies
+
+
+class Mix:
+    """What a model is trained to expect. Subclass it to train for another prior."""
+
+    def setup(self, rng: np.random.Generator) -> Setup:
+        rough = rng.random() < _ROUGH_SHARE
+        total_copies, doubled_share = _draw_genome(rng)
+        return Setup(draw_sequencing(rng, total_copies, rough), rough, total_copies, doubled_share)
+
+    def tumours(self, rng: np.random.Generator, size: int) -> Tumours:
+        return draw_tumours(rng, size)
+
+    def purity_error(self, rng: np.random.Generator, size: int, rough: bool) -> Floats:
+        """Stated over true VAF scale: exact, close, wrong, far off, or not stated."""
+        chances = (0.1, 0.52, 0.22, 0.04, 0.12) if rough else (0.66, 0.1, 0.14, 0.02, 0.08)
+        errors = (rng.normal(0, 0.045, size), rng.uniform(-0.33, 0.3, size), rng.uniform(-0.8, 1.0, size))
+        kind = rng.choice(len(chances), size, p=chances)
+        return np.exp(np.choose(kind, [np.zeros(size), *errors, np.full(size, np.nan)]))
+
+
+def simulate_examples(rng: np.random.Generator, size: int, mix: Mix | None = None) -> Examples:
     """Examples from the training mix, in random order."""
     batches: list[Examples] = []
     while sum(len(batch.counts) for batch in batches) < size:
-        batches.append(_one_setup(rng, min(TUMOURS_PER_SETUP, size // 64 + 1)))
+        batches.append(_one_setup(rng, min(TUMOURS_PER_SETUP, size // 64 + 1), mix or Mix()))
     joined = Examples.join(batches)
     return joined.take(rng.permutation(len(joined.counts))[:size])
 
@@ -52,20 +78,18 @@ def mutation_spectra(rng: np.random.Generator, tumours: Tumours, rough_at_scale:
     return spectra
 
 
-def _one_setup(rng: np.random.Generator, size: int) -> Examples:
-    rough = rng.random() < _ROUGH_SHARE
-    total_copies, doubled_share = _draw_genome(rng)
-    sequencing = draw_sequencing(rng, total_copies, rough)
+def _one_setup(rng: np.random.Generator, size: int, mix: Mix) -> Examples:
+    sequencing, rough, total_copies, doubled_share = mix.setup(rng)
     scale = float(vaf_scale(sequencing.purity, total_copies))
     depths = sequencing.depth_nodes(rng)
 
-    tumours = draw_tumours(rng, size)
+    tumours = mix.tumours(rng, size)
     spectra = mutation_spectra(rng, tumours, scale if rough else None)
     spectra[:, TWO_COPY_POINT] += doubled_share * tumours.clonal_mutations * log_uniform(rng, 0.08, 8, size)
     fine = rng.poisson(spectra @ sequencing_response(sequencing, depths, scale, FINE_EDGES)).astype(np.float32)
 
     highest = 1 / (total_copies * scale)
-    stated = np.minimum(0.5 * _draw_purity_error(rng, size, rough), highest)
+    stated = np.minimum(0.5 * mix.purity_error(rng, size, rough), highest)
     depth = float(depths.mean())
     peak = find_clonal_peak(fine, _ROOT_STEP, depth * scale, stated, highest, doubled_share > 0.5)
     counts = rebin(fine, np.sqrt(2 * peak)[:, None] * (np.sqrt(features.EDGES) / _ROOT_STEP))
@@ -87,7 +111,6 @@ def _one_setup(rng: np.random.Generator, size: int) -> Examples:
 
 
 def _draw_genome(rng: np.random.Generator) -> tuple[float, float]:
-    """The mean copy number at the mutations, and the share of them where an allele has two copies."""
     if rng.random() < 0.76:
         return 2.0, 0.0
     if rng.random() < 0.12:
@@ -95,19 +118,6 @@ def _draw_genome(rng: np.random.Generator) -> tuple[float, float]:
     doubled_share = min(rng.uniform(0, 1.6), 1.0)
     doubled_copies = min(rng.triangular(1.8, 4, 4.6), 4.0)
     return doubled_share * max(doubled_copies, 2) + (1 - doubled_share) * rng.uniform(1.7, 2), doubled_share
-
-
-def _draw_purity_error(rng: np.random.Generator, size: int, rough: bool) -> Floats:
-    """Stated over true VAF scale: exact, close, wrong, far off, or not stated."""
-    chances = (0.1, 0.52, 0.22, 0.04, 0.12) if rough else (0.66, 0.1, 0.14, 0.02, 0.08)
-    errors: list[Any] = [
-        0.0,
-        rng.normal(0, 0.045, size),
-        rng.uniform(-0.33, 0.3, size),
-        rng.uniform(-0.8, 1.0, size),
-        np.nan,
-    ]
-    return np.exp(np.choose(rng.choice(len(chances), size, p=chances), errors))
 
 
 def _truth(tumours: Tumours, mutations: Floats, peak: Floats) -> tuple[Integers, Floats]:

@@ -39,7 +39,7 @@ def hidden_sequence(rng: np.random.Generator, reference: str) -> list[str]:
         start, donor, site = rng.integers(0, len(reference) - 4000, 3).tolist()
         changed = np.flatnonzero(rng.random(4000) < rng.uniform(0.02, 0.06))
         copy = reference[start : start + 4000]
-        pieces.append(edited(copy, [_snv(rng, copy, at)._replace(haplotypes=(0,)) for at in changed], 0))
+        pieces.append(edited(copy, [_snv(rng, copy, at)._replace(haplotypes=(0,)) for at in changed.tolist()], 0))
         pieces.append(
             reference[site : site + 1000] + reference[donor : donor + 300] + reference[site + 1000 : site + 2000]
         )

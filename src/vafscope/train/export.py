@@ -1,5 +1,6 @@
 """Writing a network as a model file, and loading a model file's weights back."""
 
+import hashlib
 import logging
 import warnings
 from pathlib import Path
@@ -46,8 +47,12 @@ def export_model(network: Any, card: ModelCard, path: Path) -> None:
         del part.metadata_props[:]
     del graph.value_info[:]
     _halve_weights(graph)
-    onnx.helper.set_model_props(model, {CARD_KEY: card.model_dump_json()})
-    write_bytes(path, model.SerializeToString())
+    del model.metadata_props[:]
+    body, metadata = model.SerializeToString(), onnx.ModelProto()
+    card = card.model_copy(update={"graph_bytes": len(body), "graph_checksum": hashlib.sha256(body).hexdigest()})
+    onnx.helper.set_model_props(metadata, {CARD_KEY: card.model_dump_json()})
+    # Protocol buffers that follow each other read as one message.
+    write_bytes(path, body + metadata.SerializeToString())
 
 
 def load_weights(network: torch.nn.Module, model: Model) -> None:

@@ -7,6 +7,7 @@ import copy
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -94,7 +95,7 @@ def transfer(
         validation=[simulations.features[validation], truth[validation]],
         patience=epochs,
     )
-    groups = [
+    groups: list[dict[str, Any]] = [
         {"params": new.trunk.parameters(), "pace": 1 if from_scratch else 0.1},
         {"params": [*new.branch.parameters(), *new.heads.parameters()]},
     ]

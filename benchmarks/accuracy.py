@@ -1,0 +1,154 @@
+"""Accuracy on our own unseen simulations and on other groups' tumours, beside the peers."""
+
+import csv
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.metrics import roc_auc_score
+
+from benchmarks.common import MODEL, analyse, print_table, subclone_count
+from benchmarks.robustness import draw_design, draw_sequencing
+from vafscope.analysis import Settings, infer, read_and_adjust
+from vafscope.assumptions import Assumptions
+from vafscope.result import Estimate, Result
+from vafscope.samples import Sample
+from vafscope.simulate.calls import sequence_tumour
+from vafscope.simulate.design import grow_to_design
+
+DATA = Path(__file__).parent.parent.parent / "shared/data/evolution"
+# The sign that makes a larger value mean selection.
+STATISTICS = {"r_squared": -1, "area": 1, "kolmogorov_distance": 1, "mean_distance": 1, "tajimas_d": 1, "fay_wu_h": -1}
+PARAMETERS = ("mutation_rate", "cell_fraction", "fitness", "emergence")
+
+
+class Case(NamedTuple):
+    """The truth about one tumour. Subclone parameters are those of a tumour with exactly one."""
+
+    subclones: int
+    parameters: dict[str, float]
+    results: dict[str, Result]
+    mobster: int | None = None
+
+
+def own_cases(size: int = 1000) -> Iterator[Case]:
+    rng = np.random.default_rng(51)
+    for _ in range(size):
+        sequencing, (mutations, truth) = draw_sequencing(rng), grow_to_design(rng, draw_design(rng, None))
+        calls = sequence_tumour(rng, mutations, sequencing).mutations
+        facts = (
+            truth.mutation_rate,
+            *((2 * truth.vafs[0], truth.fitness[0], truth.emergence[0]) if len(truth.vafs) == 1 else ()),
+        )
+        results = {model: analyse(calls, sequencing.purity, model=model) for model in (MODEL, "tume")}
+        yield Case(len(truth.vafs), dict(zip(PARAMETERS, facts, strict=False)), results)
+
+
+def outside_cases(name: str) -> Iterator[Case]:
+    for row in read_truth(name):
+        facts = [float(row["mutation_rate"])]
+        if row["n_subclones"] == "1":
+            facts.append(2 * float(row["subclone_vafs"]))
+            if name == "temulator200":
+                facts += [float(row["sub1_fitness"]), np.log2(float(row["sub1_start_cells"]))]
+            else:
+                # That simulator's "birth rate" scales births and deaths alike, so it is itself the relative growth rate.
+                facts += [float(row["subclone_birth_rate"]), float(row["emergence_time"])]
+        size = Assumptions(tumour_size=float(row["final_cells"]))
+        results = {model: outside_result(name, row, Settings(model, size)) for model in (MODEL, "tume")}
+        yield Case(
+            int(row["n_subclones"]),
+            dict(zip(PARAMETERS, facts, strict=False)),
+            results,
+            int(row["mobster_n_subclones"]),
+        )
+
+
+def read_truth(name: str) -> list[dict[str, str]]:
+    return list(csv.DictReader((DATA / name / "truth.tsv").read_text().splitlines(), delimiter="\t"))
+
+
+def outside_result(name: str, row: dict[str, str], settings: Settings) -> Result:
+    sample = Sample(row["sample"], DATA / name / row["file"], float(row["purity"]))
+    return infer(read_and_adjust(sample, keep_going=False), settings).result
+
+
+def statistic_auroc(results: Sequence[Result], selected: Sequence[bool]) -> dict[str, float]:
+    return {
+        name: float(roc_auc_score(selected, [sign * result.statistics.get(name, 0) for result in results]))
+        for name, sign in STATISTICS.items()
+    }
+
+
+def _call_rows(cases: Sequence[Case]) -> Iterator[list[object]]:
+    counts = np.array([case.subclones for case in cases])
+
+    def row(name: str, found: list[int | None], calls: list[str | None], auroc: object) -> list[object]:
+        said = np.array(calls)
+        shares = [
+            np.mean(said[(counts > 0) == kind] == call) for call in ("selection", "neutral") for kind in (False, True)
+        ]
+        return [name, float(np.mean(np.array(found) == counts)), *map(float, shares), auroc]
+
+    for model in (MODEL, "tume"):
+        results = [case.results[model] for case in cases]
+        found, calls = [subclone_count(result) for result in results], [result.call for result in results]
+        if model == "tume":  # judged by its rule on every tumour, also those that the paper's entry rule would refuse
+            calls = ["selection" if count else "neutral" for count in found]
+        chances = [result.prediction.p_selection if result.prediction else 0.5 for result in results]
+        yield row(model, found, list(calls), float(roc_auc_score(counts > 0, chances)))
+    if cases[0].mobster is not None:
+        yield row(
+            "MOBSTER",
+            [case.mobster for case in cases],
+            ["selection" if case.mobster else "neutral" for case in cases],
+            "",
+        )
+
+
+def _estimates(result: Result) -> dict[str, Estimate | None]:
+    prediction = result.prediction
+    found = {"mutation_rate": prediction.mutation_rate if prediction else None}
+    if prediction and len(prediction.subclones) == 1:
+        (subclone,) = prediction.subclones
+        doubled = Estimate(value=2 * subclone.vaf.value, lo=2 * subclone.vaf.lo, hi=2 * subclone.vaf.hi)
+        found |= {"cell_fraction": doubled, "fitness": subclone.fitness, "emergence": subclone.emergence}
+    return found
+
+
+def _parameter_rows(cases: Sequence[Case]) -> Iterator[list[object]]:
+    for model in (MODEL, "tume"):
+        for name in PARAMETERS:
+            found = ((case.parameters.get(name), _estimates(case.results[model]).get(name)) for case in cases)
+            if pairs := [(true, estimate) for true, estimate in found if true and estimate]:
+                error = np.median([abs(estimate.value / true - 1) for true, estimate in pairs])
+                covered = np.mean([estimate.lo <= true <= estimate.hi for true, estimate in pairs])
+                yield [model, name, len(pairs), float(error), float(covered)]
+
+
+def _real_rows() -> Iterator[list[object]]:
+    for row in read_truth("real"):
+        if row["n_subclones"] != "NA":
+            cells: list[object] = [row["sample"], row["subclone_vafs"].replace("NA", "none")]
+            for model in (MODEL, "tume"):
+                result = outside_result("real", row, Settings(model))
+                assert result.prediction
+                vafs = " ".join(f"{subclone.vaf.value:.3f}" for subclone in result.prediction.subclones)
+                cells.append(f"{result.call} ({result.prediction.p_selection:.2f}) {vafs}".strip())
+            yield cells
+
+
+def run() -> None:
+    sets = {"own simulations": own_cases(), **{name: outside_cases(name) for name in ("caravagna150", "temulator200")}}
+    for name, lazy in sets.items():
+        cases = list(lazy)
+        shares = ("False selection", "Selection found", "Neutral found", "False neutral")
+        print_table([name, "Right count", *shares, "AUROC"], _call_rows(cases))
+        auroc = statistic_auroc([case.results[MODEL] for case in cases], [case.subclones > 0 for case in cases])
+        print_table(["Statistic", *auroc], [["AUROC", *auroc.values()]])
+        print_table(["Model", "Parameter", "Tumours", "Median error", "89% coverage"], _parameter_rows(cases))
+        print(
+            f"Not assessable: {sum(case.results[MODEL].call == 'not_assessable' for case in cases)} of {len(cases)}\n"
+        )
+    print_table(["Real tumour", "Published", MODEL, "tume"], _real_rows())
