@@ -12,11 +12,12 @@ from vafscope.assumptions import Assumptions
 from vafscope.featurize import featurize
 from vafscope.predict.model import load_model
 from vafscope.predict.stage import predict
-from vafscope.simulate.calls import sequence_tumour
+from vafscope.simulate.calls import TrueMutations, sequence_tumour
 from vafscope.simulate.cell_design import grow_cells_to_design, pareto_partner
 from vafscope.simulate.cells import Process
 from vafscope.simulate.design import Design
 from vafscope.simulate.sequencing import Sequencing
+from vafscope.tume_features import lowest_vaf
 
 _USUAL = Sequencing(150, 1.0, depth_spread=0, dispersion=0.003, min_alt_reads=2, min_vaf=0.02)
 CONDITIONS = {
@@ -37,6 +38,8 @@ def _row(factor: str, value: float, pairs: int) -> list[object]:
     counts, featurized = [], []
     for _ in range(pairs):
         selected, truth = grow_cells_to_design(rng, Design(), process)
+        seen = selected.cell_fraction >= 2 * lowest_vaf(sequencing.depth)
+        selected = TrueMutations(selected.cell_fraction[seen], selected.clone[seen])
         for mutations, count in ((selected, len(truth.vafs)), (pareto_partner(rng, selected, sequencing.depth)[0], 0)):
             counts.append(count)
             featurized.append(featurize(adjusted(sequence_tumour(rng, mutations, sequencing).mutations, stated)))

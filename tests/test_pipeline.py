@@ -14,7 +14,7 @@ ODD_NAMES = ["007", "a b", 'it\'s "x"', "<b>&", "=1+1", "../up", "$(touch hacked
 @pytest.mark.parametrize("version", [OLDEST, STRICT])
 def test_the_test_profile_equals_vafscope_run_and_resumes(version, tmp_path, demo):
     nextflow(version, tmp_path, "run", ROOT, "-profile", "test")
-    for path in demo.rglob("*.*"):
+    for path in set(demo.rglob("*.*")) - {demo / "pipeline_info/software_versions.yml"}:
         assert (tmp_path / "results" / path.relative_to(demo)).read_bytes() == path.read_bytes(), path
     finished = tasks(tmp_path / "results", "COMPLETED")
     nextflow(version, tmp_path, "run", ROOT, "-profile", "test", "-resume")

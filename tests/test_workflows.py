@@ -6,7 +6,6 @@ import os
 import re
 import signal
 import subprocess
-import time
 
 import jsonschema
 import numpy as np
@@ -88,10 +87,15 @@ def test_an_outside_pipeline_includes_the_analysis(tmp_path, demo):
 def test_a_killed_run_resumes_without_repeating_a_finished_task(tmp_path, demo):
     arguments = ("run", ROOT, "-profile", "test")
     with subprocess.Popen(**nextflow_command(OLDEST, tmp_path, *arguments), start_new_session=True) as process:
-        while "PREDICT" not in process.stdout.readline():
-            assert process.poll() is None
-        time.sleep(0.2)
+
+        def wait_for(stage):
+            while stage not in process.stdout.readline():
+                assert process.poll() is None
+
+        wait_for("PREDICT")
         finished = tasks(tmp_path / "results", "COMPLETED")
+        # Nextflow records a task in its cache a moment after it does in its trace.
+        wait_for("CLUSTER")
         os.killpg(process.pid, signal.SIGKILL)
     assert len(finished) >= 2
     assert not (tmp_path / "results/summary.tsv").exists()

@@ -69,7 +69,7 @@ def cluster(adjusted: Adjusted, predicted: Result, method: str | None = None) ->
         misfit=round(mixture.misfit, 4),
         method=method,
     )
-    if result.prediction and result.call != "not_assessable" and mixture.misfit > MAX_MISFIT:
+    if result.prediction and result.prediction.recipe == "lineage" and mixture.misfit > MAX_MISFIT:
         result.call = "not_assessable"
         result.reason = (
             f"A tail, a clonal peak and {len(subclones)} subclones leave {mixture.misfit:.0%} of the mutations "

@@ -6,8 +6,8 @@ from vafscope.result import Call, Result
 MIN_MUTATIONS = 50
 MIN_EFFECTIVE_DEPTH = 20.0
 # `neutral` needs a low probability of selection, and data that would probably have shown a subclone.
-NEUTRAL_THRESHOLD = 0.3
-MIN_POWER = 0.4
+NEUTRAL_THRESHOLD = 0.33
+MIN_POWER = 0.35
 
 
 def too_poor(result: Result) -> str | None:

@@ -81,11 +81,13 @@ def _one_setup(rng: np.random.Generator) -> Examples:
         vafs = tree.driver_fractions[detectable(tree)] / 2
         truth[pair, : len(vafs)] = vafs
         divisions[pair] = np.bincount(tree.living[1:], minlength=_PAPER.cells + 1)
+    # Both tails start at the same true VAF. Otherwise the lowest bins alone would tell the two generators apart.
+    lowest = tume_features.lowest_vaf(depth)
+    divisions[:, : int(np.ceil(2 * lowest * _PAPER.cells))] = 0
     selected = rng.uniform(1, 500, (_PAIRS_PER_SETUP, 1)) * divisions @ _BY_CELL_COUNT
     selected[:, CLONAL_POINT] += rng.uniform(0, 5000, _PAIRS_PER_SETUP)
 
-    lowest = tume_features.lowest_vaf(depth)
-    subclonal = selected[:, FRACTIONS.searchsorted(2 * lowest) : CLONAL_POINT].sum(axis=1)
+    subclonal = selected[:, :CLONAL_POINT].sum(axis=1)
     neutral = _pareto_spectra(draw_pareto(rng, lowest, subclonal, selected[:, CLONAL_POINT]))
     response = sequencing_response(sequencing, sequencing.depth_nodes(rng), 1.0, tume_features.EDGES)
     counts = rng.poisson(np.vstack([selected, neutral]) @ response)
