@@ -3,7 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.support import ROOT, read_tsv, require, write
+from tests.support import ROOT, TEST_DATA, read_tsv, require, summary, write
 
 OLDEST, STRICT = "24.10.0", "25.04.4"
 
@@ -25,6 +25,23 @@ def nextflow(version, folder, *arguments, code=0):
     done = subprocess.run(**nextflow_command(version, folder, *arguments), timeout=900)
     assert done.returncode == code, done.stdout
     return done.stdout
+
+
+def run_outside_pipeline(version, folder, site_config):
+    config = write(folder / "site.config", site_config)
+    nextflow(
+        version,
+        folder,
+        "run",
+        ROOT / "tests/outside_pipeline/main.nf",
+        "-c",
+        config,
+        "--data",
+        TEST_DATA,
+        "--outdir",
+        "out",
+    )
+    return summary(folder / "out")
 
 
 def tasks(outdir, status):

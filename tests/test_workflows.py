@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 import yaml
 
-from tests.nextflow import OLDEST, STRICT, nextflow, nextflow_command, tasks
+from tests.nextflow import OLDEST, STRICT, nextflow, nextflow_command, run_outside_pipeline, tasks
 from tests.support import ROOT, TEST_DATA, program, read_tsv, summary, vafscope, write, write_sheet
 from vafscope import __version__
 from vafscope.predict.model import Model
@@ -68,20 +68,8 @@ def test_the_stubs_of_each_entry_run(tmp_path, options, count):
 
 
 def test_an_outside_pipeline_includes_the_analysis(tmp_path, demo):
-    config = write(tmp_path / "site.config", f'env.PATH = "{ROOT}/bin:\\$PATH"\n')
-    nextflow(
-        STRICT,
-        tmp_path,
-        "run",
-        ROOT / "tests/outside_pipeline/main.nf",
-        "-c",
-        config,
-        "--data",
-        TEST_DATA,
-        "--outdir",
-        "out",
-    )
-    assert summary(tmp_path / "out") == {name: summary(demo)[name] for name in ("neutral", "one_subclone")}
+    rows = run_outside_pipeline(STRICT, tmp_path, f'env.PATH = "{ROOT}/bin:\\$PATH"\n')
+    assert rows == {name: summary(demo)[name] for name in ("neutral", "one_subclone")}
 
 
 def test_a_killed_run_resumes_without_repeating_a_finished_task(tmp_path, demo):

@@ -6,7 +6,7 @@ from pathlib import Path
 from vafscope.adjust.stage import Adjusted, adjust, failed
 from vafscope.assumptions import Assumptions
 from vafscope.cluster.stage import Clustered, cluster
-from vafscope.errors import InputError
+from vafscope.errors import failure_reason
 from vafscope.featurize import featurize
 from vafscope.predict.model import load_model
 from vafscope.predict.stage import predict
@@ -37,10 +37,10 @@ def read_and_adjust(sample: Sample, keep_going: bool) -> Adjusted:
         calls.source.notes += notes
         segments = read_segments(sample.segments, wanted) if sample.segments else None
         return adjust(sample.name, sample.patient, calls.mutations, calls.source, purity, segments)
-    except InputError as error:
+    except Exception as error:
         if not keep_going:
             raise
-        return failed(sample.name, sample.patient, str(error), purity)
+        return failed(sample.name, sample.patient, failure_reason(error), purity)
 
 
 def infer(adjusted: Adjusted, settings: Settings) -> Clustered:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from vafscope import output_folder as names
 from vafscope.adjust.stage import Adjusted, failed
 from vafscope.analysis import Settings, infer, read_and_adjust
-from vafscope.errors import InputError, OutputError
+from vafscope.errors import failure_reason
 from vafscope.read.tumour_column import Wanted
 from vafscope.reporting import Reporter
 from vafscope.result import Result
@@ -35,14 +35,8 @@ class CohortRun:
     def _sample(self, sample: Sample) -> Result:
         try:
             return self._finish(read_and_adjust(self._filtered(sample), keep_going=True))
-        except OutputError:
-            raise
-        except InputError as error:
-            return self._fail(sample, str(error))
-        except MemoryError:
-            return self._fail(sample, "There was not enough memory. Give the run more, or lower --jobs.")
-        except Exception as error:  # one sample must never stop a cohort
-            return self._fail(sample, f"A fault in vafscope stopped this sample ({error!r}). Please report it.")
+        except Exception as error:
+            return self._fail(sample, failure_reason(error))
 
     def _killed(self, sample: Sample) -> Result:
         return self._fail(sample, "Its process was killed twice, most likely for memory. Give the run more.")

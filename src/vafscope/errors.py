@@ -7,3 +7,14 @@ class InputError(Exception):
 
 class OutputError(Exception):
     """An output could not be written. Unlike a fault in one sample's input, this stops a cohort."""
+
+
+def failure_reason(error: Exception) -> str:
+    """Why a sample failed, for its row of the summary. One sample must never stop a cohort, whatever the error."""
+    if isinstance(error, OutputError):
+        raise error
+    if isinstance(error, MemoryError):
+        return "There was not enough memory. Give the run more, or lower --jobs."
+    if isinstance(error, InputError):
+        return str(error)
+    return f"A fault in vafscope stopped this sample ({error!r}). Please report it."

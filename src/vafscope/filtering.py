@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vafscope.errors import InputError
+from vafscope.errors import failure_reason
 from vafscope.files import write_text
 from vafscope.filter.model import Filter, score
 from vafscope.filter.vcf_output import filtered_lines
@@ -41,6 +41,6 @@ class Filtering:
         try:
             for vcf, output in pairs:
                 self.apply(vcf, output, wanted)
-        except InputError as error:
+        except Exception as error:
             for _, output in pairs:
-                write_text(output, [f"##fileformat=VCFv4.2\n{FAILURE_MARK}{' '.join(str(error).split())}\n"])
+                write_text(output, [f"##fileformat=VCFv4.2\n{FAILURE_MARK}{' '.join(failure_reason(error).split())}\n"])

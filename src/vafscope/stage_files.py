@@ -19,7 +19,8 @@ from vafscope.errors import InputError
 from vafscope.files import write_text
 from vafscope.limits import MAX_COPIES, MAX_RECORDS
 from vafscope.mutations import UNKNOWN, Mutations, texts
-from vafscope.read.table import Rows, column_key, find_table, opening_lines
+from vafscope.read.rows import Rows
+from vafscope.read.table import column_key, find_table, opening_lines
 from vafscope.read.text import first_bytes
 from vafscope.result import Result, Stage
 

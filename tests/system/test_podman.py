@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from tests.nextflow import OLDEST, nextflow
+from tests.nextflow import OLDEST, run_outside_pipeline
 from tests.support import ROOT, TEST_DATA, read_tsv, summary, write
 from tests.system.support import build_image, check_test_profile
 
@@ -70,20 +70,5 @@ def test_the_test_profile_under_podman(image, tmp_path, demo):
 
 
 def test_an_outside_pipeline_finds_the_scripts_in_the_image(image, tmp_path):
-    config = write(
-        tmp_path / "site.config",
-        f"podman.enabled = true\npodman.runOptions = '--user 0:0'\nprocess.container = '{image}'\n",
-    )
-    nextflow(
-        OLDEST,
-        tmp_path,
-        "run",
-        ROOT / "tests/outside_pipeline/main.nf",
-        "-c",
-        config,
-        "--data",
-        TEST_DATA,
-        "--outdir",
-        "out",
-    )
-    assert summary(tmp_path / "out")["one_subclone"]["call"] == "selection"
+    config = f"podman.enabled = true\npodman.runOptions = '--user 0:0'\nprocess.container = '{image}'\n"
+    assert run_outside_pipeline(OLDEST, tmp_path, config)["one_subclone"]["call"] == "selection"

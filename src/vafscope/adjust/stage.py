@@ -53,6 +53,8 @@ def adjust(
     if segments is not None:
         placed = np.mean(mutations.total_cn != UNKNOWN)
         notes.append(f"Copy number was read as {segments.format}, and covers {placed:.0%} of the mutations.")
+    if mutations.on("").all():
+        notes.append("The mutations have no chromosomes, so a peak could not be tested for spread over the genome.")
     used = _checked_purity(mutations, use, purity)
     if used is not None and (regions := _leave_out_odd_regions(mutations, use, used)):
         used = _checked_purity(mutations, use, purity)

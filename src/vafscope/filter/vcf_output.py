@@ -7,8 +7,8 @@ from pathlib import Path
 from vafscope import __version__
 from vafscope.arrays import Floats
 from vafscope.filter.model import FilterCard
-from vafscope.read.call_features import caller_filter
 from vafscope.read.callers import CALLER_FILTER, FILTER_MARK
+from vafscope.read.field_terms import caller_filter
 from vafscope.read.vcf_text import FILTER, INFO, open_vcf
 
 FLAG = "tlsub"

@@ -1,9 +1,6 @@
 """Reading a VCF for the filter. Positions, sample names and our own annotations never become features."""
 
 import re
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from functools import cache
 from operator import itemgetter
 from pathlib import Path
 
@@ -14,11 +11,12 @@ from vafscope.errors import InputError
 from vafscope.filter import feature_sets
 from vafscope.filter.call_sets import KINDS, STRUCTURAL, CallSet, Junction, Site, info_value, kind_of
 from vafscope.filter.feature_sets import FeatureSet
-from vafscope.read.callers import CALLER_FILTER, LAYOUTS, STRUCTURAL_LAYOUTS
+from vafscope.read.callers import LAYOUTS, STRUCTURAL_LAYOUTS
+from vafscope.read.field_terms import Fields, mapped, numbers
 from vafscope.read.tumour_column import Wanted, columns_from_reads, declared_columns
 from vafscope.read.vcf import positions, recognise
-from vafscope.read.vcf_counts import by_format, read_counts, sample_fields, split_cells
-from vafscope.read.vcf_text import ALT, CHROM, FILTER, ID, INFO, QUAL, REF, Record, Vcf, open_vcf
+from vafscope.read.vcf_counts import read_counts
+from vafscope.read.vcf_text import ALT, CHROM, ID, INFO, QUAL, REF, Record, Vcf, open_vcf
 
 _SUBSTITUTIONS = ("CA", "CG", "CT", "TA", "TC", "TG")
 _SHORT = 100
@@ -53,9 +51,9 @@ def read_call_set(path: Path, wanted: Wanted, keep_sites: bool = False) -> CallS
     sites: list[Site] = []
     mates: dict[int, tuple[str, str]] = {}
     for records in vcf.batches:
-        fields = _Fields(records, tumour, normal)
+        fields = Fields(records, tumour, normal)
         alleles = list(map(itemgetter(REF, ALT), records))
-        kinds.append(np.array(_mapped(alleles, lambda pair: kind_of(*pair)), np.int8))
+        kinds.append(np.array(mapped(alleles, lambda pair: kind_of(*pair)), np.int8))
         structural = np.flatnonzero(kinds[-1] == KINDS.index(STRUCTURAL)).tolist()
         pos = positions(records, path.name)
         if keep_sites:
@@ -65,18 +63,18 @@ def read_call_set(path: Path, wanted: Wanted, keep_sites: bool = False) -> CallS
         for row in structural:
             junctions[row] = _junction_features(_site(records[row], int(pos[row])))
         columns = [
-            _numbers(list(map(itemgetter(QUAL), records))),
+            numbers(list(map(itemgetter(QUAL), records))),
             *_count_features(read_counts(records, tumour, layouts)),
             *_count_features(
                 read_counts(records, normal, layouts) if normal is not None else np.full((2, len(pos)), -1)
             ),
             *map(fields.feature, known.features),
-            np.array(_mapped(alleles, _allele_features)),
+            np.array(mapped(alleles, _allele_features)),
             junctions,
         ]
         fields.release()
         blocks.append(np.column_stack(columns).clip(-1e30, 1e30).astype(np.float32))
-        passed.append(np.array(_mapped(fields.filters, lambda names: names in ("PASS", ".")), bool))
+        passed.append(np.array(mapped(fields.filters, lambda names: names in ("PASS", ".")), bool))
         size += len(records)
 
     features = np.concatenate(blocks)
@@ -95,89 +93,6 @@ def read_call_set(path: Path, wanted: Wanted, keep_sites: bool = False) -> CallS
         np.concatenate(passed),
         sites,
     )
-
-
-def caller_filter(record: Record) -> str:
-    """The caller's own verdict, also in a file that we have filtered before."""
-    return (CALLER_FILTER in record[INFO] and info_value(record[INFO], CALLER_FILTER).replace(",", ";")) or record[
-        FILTER
-    ]
-
-
-class _Fields:
-    """Evaluates the terms of `feature_sets` over some records."""
-
-    def __init__(self, records: Sequence[Record], tumour: int | None, normal: int | None) -> None:
-        self.size = len(records)
-        self.filters = list(map(caller_filter, records))
-        self.infos = [f";{record[INFO]};" for record in records]
-        self.any_info = "".join(self.infos)
-        groups = list(by_format(records))
-        self.samples = {
-            side: [(rows, sample_fields(group, column, many=True)) for rows, group in groups]
-            for side, column in (("T", tumour), ("N", normal))
-        }
-        self.term, self.info = cache(self._term), cache(self._info)
-        self.items = cache(lambda field, key: split_cells(field(key), ","))
-
-    def feature(self, name: str) -> Floats:
-        first, *combined = re.split(r"([-:|])", name)
-        if not combined:
-            return self.term(first)
-        left, right = self.term(first), self.term(combined[1])
-        with np.errstate(all="ignore"):
-            value = left - right if combined[0] == "-" else left / (right if combined[0] == ":" else left + right)
-        return np.where(np.isfinite(value), value, np.nan)
-
-    def release(self) -> None:
-        """The caches refer back to this object, so only a full collection would otherwise free them."""
-        del self.term, self.info, self.items
-
-    def _info(self, key: str) -> list[str] | None:
-        mark = f";{key}="
-        return [info.partition(mark)[2].partition(";")[0] for info in self.infos] if mark in self.any_info else None
-
-    def _term(self, term: str) -> Floats:
-        parsed = re.fullmatch(r"(\w)/(\w+)(?:\[(\d)\])?(\??)", term)
-        assert parsed, term
-        side, key, index, flag = parsed[1], parsed[2], int(parsed[3] or 0), bool(parsed[4])
-        if side == "F":
-            return np.array(
-                _mapped(self.filters, lambda names: np.nan if names == "." else key in names.split(";")), float
-            )
-        if side == "I" and flag:
-            mark = f";{key};"
-            return (
-                np.array([mark in info for info in self.infos], float) if mark in self.any_info else np.zeros(self.size)
-            )
-        values = np.full(self.size, 0.0 if flag else np.nan)
-        for rows, field in [(slice(None), self.info)] if side == "I" else self.samples[side]:
-            if (cells := field(key)) is None:
-                continue
-            values[rows] = (
-                1 if flag else _mapped(cells, _dosage) if key == "GT" else _numbers(self.items(field, key)(index))
-            )
-        return values
-
-
-def _mapped(values: Sequence, convert: Callable) -> list:  # type: ignore[type-arg]
-    return list(map({value: convert(value) for value in set(values)}.__getitem__, values))
-
-
-def _numbers(cells: list[str]) -> Floats:
-    with suppress(ValueError):
-        return np.fromiter(map(float, cells), float, len(cells))
-    values = dict.fromkeys(cells, np.nan)
-    for cell in values:
-        try:  # noqa: SIM105 (suppress is several times slower)
-            values[cell] = float(cell)
-        except ValueError:
-            pass
-    return np.fromiter(map(values.__getitem__, cells), float, len(cells))
-
-
-def _dosage(genotype: str) -> float:
-    return np.nan if "." in genotype else sum(allele != "0" for allele in re.split(r"[/|]", genotype))
 
 
 def _count_features(counts: Integers) -> list[Floats]:

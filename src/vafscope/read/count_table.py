@@ -11,7 +11,8 @@ from vafscope.errors import InputError
 from vafscope.limits import MAX_COPIES, MAX_RECORDS
 from vafscope.mutations import UNKNOWN, Mutations
 from vafscope.read.calls import FAILED_FILTER, Calls, Tally
-from vafscope.read.table import MISSING, Rows, Table
+from vafscope.read.rows import MISSING, Rows
+from vafscope.read.table import Table
 from vafscope.read.text import remember_last_file
 from vafscope.read.tumour_column import Wanted, several_tumours
 

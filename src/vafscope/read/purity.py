@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from vafscope.errors import InputError
-from vafscope.read.table import Rows, Table, describe_opening, find_table, parse_number
+from vafscope.read.rows import Rows, parse_number
+from vafscope.read.table import Table, describe_opening, find_table
 from vafscope.tsv import unguarded
 
 PURITY_KEYS = (

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from vafscope.arrays import Flags
-from vafscope.read.table import Rows
+from vafscope.read.rows import Rows
 
 CHROM = ("chrom", "chr", "chromosome", "seqnames")
 START = ("start", "startpos", "startbp", "startpositionbp", "startposition", "locstart", "from")

@@ -10,8 +10,9 @@ from vafscope.errors import InputError
 from vafscope.limits import MAX_COPIES
 from vafscope.mutations import UNKNOWN
 from vafscope.read import segment_formats as formats
+from vafscope.read.rows import Rows
 from vafscope.read.segment_formats import SegmentFormat
-from vafscope.read.table import Rows, Table, describe_opening, find_table, opening_lines, splits
+from vafscope.read.table import Table, describe_opening, find_table, opening_lines, splits
 from vafscope.read.text import remember_last_file
 from vafscope.read.tumour_column import Wanted, listing
 from vafscope.segments import Segments

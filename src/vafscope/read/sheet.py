@@ -14,7 +14,8 @@ from vafscope.read.purity import (
     purity_cells,
     read_purity_table,
 )
-from vafscope.read.table import MISSING, column_key, describe_opening, find_table
+from vafscope.read.rows import MISSING
+from vafscope.read.table import column_key, describe_opening, find_table
 from vafscope.read.tumour_column import Wanted, listing
 from vafscope.samples import Sample
 from vafscope.tsv import unguarded

@@ -11,8 +11,9 @@ from vafscope.filter.call_sets import Site
 from vafscope.filter.labels import Labelled, Reference, labelled
 from vafscope.limits import MAX_SAMPLES
 from vafscope.read.call_features import read_call_set
+from vafscope.read.rows import MISSING, parse_number
 from vafscope.read.sheet import sheet_path
-from vafscope.read.table import MISSING, describe_opening, find_table, parse_number
+from vafscope.read.table import describe_opening, find_table
 from vafscope.read.tumour_column import Wanted
 from vafscope.read.vcf import positions
 from vafscope.read.vcf_text import ALT, CHROM, FILTER, INFO, REF, open_vcf
