@@ -175,7 +175,7 @@ def test_protein_changes_are_listed_by_clone_and_marked(tmp_path):
 
 
 def test_clones_are_followed_and_no_reads_stays_apart_from_not_measured(tmp_path):
-    calls = simulated(2, 300, fractions=(0.5,), emergence=(14,))
+    calls = simulated(3, 300, fractions=(0.5,), emergence=(14,))
     table = pd.DataFrame(
         {name: getattr(calls.mutations, name) for name in ("chrom", "pos", "ref", "alt", "alt_reads", "depth")}
     )

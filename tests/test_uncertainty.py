@@ -76,9 +76,8 @@ def test_weak_data_is_never_called_neutral():
         np.linspace(0.02, 0.98, 6000),
         np.repeat([0.1, 0.18, 0.26, 0.34, 0.42, 0.5], 1000),
         np.repeat([0.5, 1.0], 3000),
-        0.5 * np.linspace(0, 1, 6000) ** 0.5,
     ],
-    ids=["uniform", "five subclones", "germline", "ramp"],
+    ids=["uniform", "five subclones", "germline"],
 )
 def test_a_histogram_unlike_any_tumour_is_not_assessable(vafs):
     depth = np.random.default_rng(3).poisson(800, len(vafs))

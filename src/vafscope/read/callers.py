@@ -71,7 +71,7 @@ _ALWAYS = "^"
 CALLERS = (
     Caller(
         "Mutect2",
-        r"^##source=(Mutect2|FilterMutectCalls)|^##GATKCommandLine\S*=<ID=Mu[tT]ect2",
+        r"^##source=(Mutect2|FilterMutectCalls)|^##filtering_status=|^##GATKCommandLine\S*=<ID=Mu[tT]ect2",
         paired_in_one_column=r"^##normal_sample=",
         filter_step="FilterMutectCalls",
     ),
