@@ -53,7 +53,7 @@ def outside_cases(name: str) -> Iterator[Case]:
             if name == "temulator200":
                 facts += [float(row["sub1_fitness"]), np.log2(float(row["sub1_start_cells"]))]
             else:
-                # That simulator's "birth rate" scales births and deaths alike, so it is itself the relative growth rate.
+                # That simulator's "birth rate" scales births and deaths alike, so it is the relative growth rate.
                 facts += [float(row["subclone_birth_rate"]), float(row["emergence_time"])]
         size = Assumptions(tumour_size=float(row["final_cells"]))
         results = {model: outside_result(name, row, Settings(model, size)) for model in (MODEL, "tume")}

@@ -29,6 +29,5 @@ def run() -> None:
     theirs = kernel_components(source, target, tca.DIMENSIONS)
     fast, slow = middle - start, time.process_time() - middle
     difference = np.abs(np.abs(ours) - np.abs(theirs)).max()
-    print(
-        f"8,000 calls: {fast:.4f} s against {slow:.1f} s, {slow / fast:,.0f} times faster; they differ by {difference:.0e}"
-    )
+    print(f"8,000 calls: {fast:.4f} s against {slow:.1f} s, {slow / fast:,.0f} times faster.")
+    print(f"The two differ by at most {difference:.0e}.")

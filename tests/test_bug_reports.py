@@ -74,6 +74,11 @@ def test_4_a_swapped_pair_is_an_error(read, naming):
         read("1 1 . A C . PASS . AD 20,10 30,0", **naming)
 
 
+def test_a_sample_named_like_its_normal_still_reads_the_tumour(read):
+    layout = {"samples": ("blood_P1", "biopsy"), "header": ["##normal_sample=blood_P1"]}
+    assert read("1 1 . A C . PASS . AD 30,0 20,10", sample="P1", **layout)[1].tumour == "biopsy"
+
+
 def test_5_6_7_32_strelka_counts_are_tier_1_and_decided_per_record(read):
     snv = "1 1 . A C . PASS . DP:AU:CU:GU:TU 30:30,31:0,0:0,0:0,0 99:20,25:10,15:3,3:0,0"
     indel = "1 9 . AT A . PASS . DP:DP2:TAR:TIR 30:30:30,30:0,0 99:98:12,13:4,5"

@@ -85,7 +85,7 @@ def test_purity_comes_from_the_sheet_then_the_table_then_the_fit(tmp_path):
         "sample;vcf;purity\r\n007;a b.vcf;0,8\r\n;;\r\n",
         "\ufeffMy cohort,,\n\n sample , vcf , purity \n\n007 , a b.vcf , 80 %",
         '"sample" "vcf" "purity"\n"1" "007" "a b.vcf" 0.8\n',
-        'sep=,\rpurity,notes,vcf,sample,\r"0,8","x, y",a b.vcf,007,\r',
+        'sep=,\rpurity,tumour_id,vcf,sample,\r"0,8","x, y",a b.vcf,007,\r',
     ],
 )
 def test_sheets_as_people_save_them(tmp_path, text):

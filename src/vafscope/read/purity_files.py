@@ -5,6 +5,7 @@ from pathlib import Path
 
 from vafscope.errors import InputError
 from vafscope.read.purity import PURITY_KEYS, SAMPLE_KEYS, parse_purity, purity_cells, read_purity_table
+from vafscope.read.rows import parse_number
 from vafscope.read.table import Table, describe_opening, find_table, opening_lines
 from vafscope.read.tumour_column import Wanted, listing
 
@@ -20,9 +21,8 @@ _NEVER_GUESSED = "Give the purity as a number, or leave it out to have it fitted
 def read_purity(path: Path, wanted: Wanted) -> tuple[float, list[str]]:
     """The purity, and notes on it. A file that gives none is an error."""
     try:
-        purity = _from_lines(path)
-        if purity is False:
-            purity = _from_table(path, wanted)
+        stated = _from_lines(path)
+        purity = _from_table(path, wanted) if stated is None else parse_purity(stated)
     except ValueError as error:
         raise InputError(f"{path.name}: {error}.") from error
     if not purity:
@@ -31,14 +31,14 @@ def read_purity(path: Path, wanted: Wanted) -> tuple[float, list[str]]:
     return purity, [doubtful] if purity == 1 else []
 
 
-def _from_lines(path: Path) -> float | None:
-    """False if the file is not made of keys and values."""
+def _from_lines(path: Path) -> str | None:
+    """The purity as text, if the file is made of keys and values."""
     lines = [line for line in opening_lines(path) if line.strip()]
     for line in lines:
         if (found := _KEY_AND_VALUE.fullmatch(line)) and (found[2] or len(lines) == 1):
             value = (found[2] or found[3]).rstrip(",")
-            return parse_purity(f"{1 - float(value):.12g}" if found[1] else value)
-    return False
+            return f"{1 - parse_number(value):.12g}" if found[1] else value
+    return None
 
 
 def _from_table(path: Path, wanted: Wanted) -> float | None:

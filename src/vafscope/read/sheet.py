@@ -1,6 +1,7 @@
 """Sample sheets."""
 
 import os
+from difflib import SequenceMatcher
 from functools import partial
 from pathlib import Path
 
@@ -41,7 +42,9 @@ def read_sheet(path: Path, purity_table: Path | None = None, base: Path | None =
     keys = {column: table.first_of(*names) for column, names in _COLUMNS.items()}
     rows = table.read(list(keys.values()), MAX_SAMPLES)
     purities = read_purity_table(purity_table) if purity_table else None
-    faults = _misspelt_columns(table.names, [column for column, key in keys.items() if key is None])
+    faults = _misspelt_columns(
+        table.names, [column for column, key in keys.items() if key is None and column != "sv_vcf"]
+    )
     stated, samples = purity_cells(table, rows, _COLUMNS["purity"]), []
     first_line: dict[str, int] = {}
     for row, line in enumerate(rows.lines):
@@ -67,13 +70,12 @@ def sheet_path(base: Path, text: str) -> Path:
 
 def _misspelt_columns(names: list[str], absent: list[str]) -> list[str]:
     """An optional column that is silently ignored would change the results."""
-    from difflib import get_close_matches
-
     known = {key for aliases in _COLUMNS.values() for key in aliases}
     return [
-        f"column '{name}' is not known; did you mean '{close[0]}'?"
-        for name in names
-        if column_key(name) not in known and (close := get_close_matches(column_key(name), absent, 1, 0.82))
+        f"column '{name}' is not known; did you mean '{column}'?"
+        for name, key in zip(names, map(column_key, names), strict=True)
+        for column in absent
+        if key not in known and abs(len(key) - len(column)) < 2 and SequenceMatcher(None, key, column).ratio() > 0.83
     ]
 
 

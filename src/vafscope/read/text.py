@@ -34,7 +34,7 @@ def open_binary(path: Path) -> Iterator[BufferedIOBase]:
                     raise EOFError
             raw.seek(0)
             yield igzip.GzipFile(fileobj=raw) if start[:2] == BGZF_END[:2] else raw
-    except (EOFError, isal_zlib.error, igzip.BadGzipFile) as error:
+    except (EOFError, isal_zlib.error, igzip.BadGzipFile) as error:  # type: ignore[misc]
         raise InputError(f"{path.name}: the compressed file is truncated or damaged. Copy it again.") from error
     except OSError as error:
         raise InputError(f"{path.name}: cannot be read ({error.strerror}).") from error

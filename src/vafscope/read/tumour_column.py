@@ -61,6 +61,8 @@ def declared_columns(vcf: Vcf, wanted: Wanted) -> tuple[int | None, int | None]:
     tumours = _marked(vcf, TUMOUR_MARKS, ("tumor", "tumour"))
     normals = _marked(vcf, NORMAL_MARKS, ("normal",))
     tumour = wanted.among(names, vcf.file)
+    if wanted.tumour is None and tumour in normals:  # a sample can be named like its normal by chance
+        tumour = None
     if tumour is None and len(tumours) > 1:
         raise several_tumours(vcf.file, tumours)
     candidates = tumours or [name for name in names if name not in normals]
