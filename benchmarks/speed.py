@@ -61,6 +61,8 @@ def run_sheet(name: str, jobs: int = 1, repeats: int = 1) -> Cost:
 
 def commands(baseline: float) -> None:
     stages = {
+        "check-sheet": "--input {sheet}",
+        "label": "{vcf} --truth {vcf} --output l.tsv",
         "extract": "{vcf} --output x.tsv",
         "purity-adjust": "{vcf} --purity 0.8 --output a.tsv",
         "featurize": "a.tsv --output f.json",
