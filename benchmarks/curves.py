@@ -8,10 +8,7 @@ from sklearn.metrics import roc_auc_score
 
 from benchmarks.accuracy import statistic_auroc
 from benchmarks.common import MODEL, adjusted, print_table, subclone_count
-from vafscope.assumptions import Assumptions
-from vafscope.featurize import featurize
-from vafscope.predict.model import load_model
-from vafscope.predict.stage import predict
+from vafscope.analysis import Settings, infer
 from vafscope.simulate.calls import TrueMutations, sequence_tumour
 from vafscope.simulate.cell_design import grow_cells_to_design, pareto_partner
 from vafscope.simulate.cells import Process
@@ -35,22 +32,22 @@ def _row(factor: str, value: float, pairs: int) -> list[object]:
     )
     process = Process(death_rate=float(np.log(2) * value * (factor == "death ratio")))
     stated = sequencing.purity * (1 + value * (factor == "purity error"))
-    counts, featurized = [], []
+    counts, samples = [], []
     for _ in range(pairs):
         selected, truth = grow_cells_to_design(rng, Design(), process)
         seen = selected.cell_fraction >= 2 * lowest_vaf(sequencing.depth)
         selected = TrueMutations(selected.cell_fraction[seen], selected.clone[seen])
         for mutations, count in ((selected, len(truth.vafs)), (pareto_partner(rng, selected, sequencing.depth)[0], 0)):
             counts.append(count)
-            featurized.append(featurize(adjusted(sequence_tumour(rng, mutations, sequencing).mutations, stated)))
+            samples.append(adjusted(sequence_tumour(rng, mutations, sequencing).mutations, stated))
     true, cells = np.array(counts), [f"{factor} {value:g}"]
     for name in (MODEL, "tume"):
-        results = [predict(result, load_model(name), Assumptions(), 1) for result in featurized]
+        results = [infer(sample, Settings(name)).result for sample in samples]
         found = np.array([subclone_count(result) or 0 for result in results])
         called = found > 0 if name == "tume" else np.array([result.call == "selection" for result in results])
         auroc = roc_auc_score(true > 0, [r.prediction.p_selection if r.prediction else 0.5 for r in results])
         cells += [f"{share:.2f}" for share in (np.mean(found == true), called[true == 0].mean(), auroc)]
-    return [*cells, f"{max(statistic_auroc(featurized, (true > 0).tolist()).values()):.2f}"]
+    return [*cells, f"{max(statistic_auroc(results, (true > 0).tolist()).values()):.2f}"]
 
 
 def _rows(pairs: int) -> Iterator[list[object]]:

@@ -24,8 +24,14 @@ def test_real_tumours(tmp_path):
         assert rows[name]["call"] in ("neutral", "inconclusive")
 
 
-@pytest.mark.parametrize(("name", "accuracy"), [("caravagna150", 0.78), ("temulator200", 0.67)])
+@pytest.mark.parametrize(("name", "accuracy"), [("caravagna150", 0.84), ("temulator200", 0.67)])
 def test_simulated_tumours(tmp_path, name, accuracy):
     truth, rows = run_set(name, tmp_path)
     assert np.mean([rows[t["sample"]]["n_subclones"] == t["n_subclones"] for t in truth]) >= accuracy
     assert np.mean([rows[t["sample"]]["call"] == "selection" for t in truth if t["n_subclones"] == "0"]) <= 0.05
+    called_neutral = {
+        kind: [rows[t["sample"]]["call"] == "neutral" for t in truth if (t["n_subclones"] == "0") == kind]
+        for kind in (True, False)
+    }
+    assert np.mean(called_neutral[True]) >= 0.5
+    assert np.mean(called_neutral[False]) <= 0.15

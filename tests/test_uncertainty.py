@@ -1,15 +1,20 @@
 """Calibration, detection power, and samples that the model must not judge."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import stats
 
 from benchmarks.common import analyse
+from benchmarks.robustness import draw_design, draw_sequencing
 from tests.support import TEST_DATA, read_tsv, simulated, summary, vafscope
 from vafscope.mutations import Mutations
 from vafscope.predict.model import load_model
 from vafscope.quantities import Quantity
 from vafscope.shipped import FOLDER
+from vafscope.simulate.calls import sequence_tumour
+from vafscope.simulate.design import grow_to_design
 from vafscope.simulate.histograms import simulate_examples
 from vafscope.train.calibration import check_quantity, check_selection
 from vafscope.train.lineage_recipe import calibrate
@@ -60,6 +65,16 @@ def test_stated_power_is_the_rate_at_which_subclones_are_found():
         assert np.mean([analyse(t.mutations, 0.9).call == "selection" for t in tumours]) == pytest.approx(
             stated[cell], abs=0.2
         )
+
+
+@pytest.mark.parametrize("dispersion", [0.015, 0.02, 0.03, 0.05])
+def test_very_noisy_reads_do_not_pass_for_a_subclone(dispersion):
+    rng, calls = np.random.default_rng(6), []
+    for _ in range(20):
+        sequencing = replace(draw_sequencing(rng), dispersion=dispersion)
+        tumour = sequence_tumour(rng, grow_to_design(rng, draw_design(rng, 0))[0], sequencing)
+        calls.append(analyse(tumour.mutations, sequencing.purity).call)
+    assert calls.count("selection") <= 1
 
 
 def test_weak_data_is_never_called_neutral():

@@ -17,7 +17,8 @@ from vafscope.sampling import ReadModel
 
 CLONES = ("tail", "subclone1", "subclone2", "clonal")
 TAIL, CLONAL = 0, 3
-_DISPERSIONS = (0.0, 0.001, 0.003, 0.007, 0.015)
+_DISPERSIONS = (0.0, 0.001, 0.003, 0.007, 0.011, 0.015, 0.021, 0.03, 0.043, 0.06)
+_KNOWN_DISPERSIONS = 5  # the model was trained on these first ones
 _DEPTH_QUANTILES = (np.arange(10) + 0.5) / 10
 _GRID = np.concatenate([np.linspace(0.1, 0.98, 45) ** 2, np.linspace(1.15, 2.95, 13)])
 
@@ -27,6 +28,7 @@ class Mixture:
     fractions: Floats  # true cell fractions; above 1 they stand for several copies
     mutations: Floats  # by clone and fraction, before the caller's floor, per mutation called
     dispersion: float
+    excess_noise: float  # the log likelihood gained by more overdispersion than the model was trained on
     observed: Floats
     expected: Floats  # by clone and histogram bin
 
@@ -50,13 +52,15 @@ def fit_mixture(groups: ReadGroups, purity: float, subclone_fractions: Sequence[
     floors = _floors(observed)
 
     # The floor and the dispersion shape different ends of the histogram, so they are sought in turn.
-    floor = floors[_best_fit(seen[1] * floors[:, None], observed, 40)[0]]
-    dispersion, weights = _best_fit(seen * floor, observed, 150)
-    by_clone = (np.arange(len(CLONES))[:, None] == clones) * weights
+    floor = floors[_fit_weights(seen[1] * floors[:, None], observed, 40)[0].argmax()]
+    likelihoods, weights = _fit_weights(seen * floor, observed, 150)
+    dispersion = int(likelihoods.argmax())
+    by_clone = (np.arange(len(CLONES))[:, None] == clones) * weights[dispersion]
     return Mixture(
         fractions,
         by_clone @ shapes / max(observed.sum(), 1),
         _DISPERSIONS[dispersion] * min(scale, 1),
+        float(likelihoods[_KNOWN_DISPERSIONS:].max() - likelihoods[:_KNOWN_DISPERSIONS].max()),
         observed,
         by_clone @ (seen[dispersion] * floor),
     )
@@ -99,8 +103,8 @@ def _floors(observed: Floats) -> Floats:
     return np.array([np.ones(len(bins)), *ramps])
 
 
-def _best_fit(candidates: Floats, observed: Floats, steps: int) -> tuple[int, Floats]:
-    """Fit each candidate's component weights by expectation-maximisation, and return the likeliest."""
+def _fit_weights(candidates: Floats, observed: Floats, steps: int) -> tuple[Floats, Floats]:
+    """Each candidate's log likelihood, and its components' weights by expectation-maximisation."""
     candidates = candidates + 1e-12
     totals = candidates.sum(axis=2)
     shapes = candidates / totals[..., None]
@@ -108,6 +112,6 @@ def _best_fit(candidates: Floats, observed: Floats, steps: int) -> tuple[int, Fl
     for _ in range(steps):
         expected = (counts[:, None] @ shapes)[:, 0] + 1e-12
         counts = counts * (shapes @ (observed / expected)[..., None])[..., 0] + 1e-12
-    best = int((np.log((counts[:, None] @ shapes)[:, 0]) @ observed).argmax())
+    likelihoods = np.log((counts[:, None] @ shapes)[:, 0]) @ observed
     # A component that the floor hides entirely has no meaningful weight.
-    return best, counts[best] / totals[best].clip(min=1e-7)
+    return likelihoods, counts / totals.clip(min=1e-7)

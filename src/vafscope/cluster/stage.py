@@ -10,6 +10,7 @@ from vafscope.adjust.stage import Adjusted
 from vafscope.adjust.usable import Use
 from vafscope.arrays import Floats, Integers
 from vafscope.cluster.assign import Assignment, assign
+from vafscope.cluster.checks import checked_call
 from vafscope.cluster.mixture import CLONES, Mixture, fit_mixture
 from vafscope.cluster.paper_methods import binomial_bands, gaussian_mixture
 from vafscope.mutations import UNKNOWN, Mutations
@@ -17,7 +18,6 @@ from vafscope.read_groups import ReadGroups
 from vafscope.result import Fit, Result
 
 _MIN_MUTATIONS_TO_FIT = 10
-MAX_MISFIT = 0.08
 
 
 @dataclass(frozen=True)
@@ -69,12 +69,7 @@ def cluster(adjusted: Adjusted, predicted: Result, method: str | None = None) ->
         misfit=round(mixture.misfit, 4),
         method=method,
     )
-    if result.prediction and result.prediction.recipe == "lineage" and mixture.misfit > MAX_MISFIT:
-        result.call = "not_assessable"
-        result.reason = (
-            f"A tail, a clonal peak and {len(subclones)} subclones leave {mixture.misfit:.0%} of the mutations "
-            "unexplained. Check the purity, the copy number and the filtering, or there may be more subclones."
-        )
+    result.call, result.reason = checked_call(result, adjusted, mixture)
     return clustered
 
 
