@@ -15,7 +15,8 @@ from vafscope.files import BGZF_END
 from vafscope.limits import MAX_LINE_BYTES, MAX_RECORDS, MAX_TEXT_BYTES
 
 Parsed = TypeVar("Parsed")
-_BLOCK = 1 << 20
+# Larger blocks split more slowly, since their cells no longer fit the processor's cache.
+_BLOCK = 1 << 18
 _LINES_BEFORE_COUNTING, _ROOM_FOR_HEADERS = 1_200_000, 1000
 
 
