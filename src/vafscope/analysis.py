@@ -27,7 +27,7 @@ class Settings:
 
 def read_and_adjust(sample: Sample, keep_going: bool) -> Adjusted:
     """With `keep_going`, a fault in the sample's files gives a failed record in place of an error."""
-    purity = None if isinstance(sample.purity, Path) else sample.purity
+    purity = sample.purity_number
     notes: list[str] = []
     try:
         wanted = Wanted(sample.tumour, sample.name)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from vafscope import output_folder as names
@@ -44,8 +43,7 @@ class CohortRun:
     def _fail(self, sample: Sample, reason: str) -> Result:
         for name in (names.CLONES_VCF, f"{names.CLONES_VCF}.tbi", names.PYCLONE):
             (self.reporter.folder.sample(sample.name) / name).unlink(missing_ok=True)
-        purity = None if isinstance(sample.purity, Path) else sample.purity
-        return self._finish(failed(sample.name, sample.patient, reason, purity))
+        return self._finish(failed(sample.name, sample.patient, reason, sample.purity_number))
 
     def _filtered(self, sample: Sample) -> Sample:
         if self.filtering is None:

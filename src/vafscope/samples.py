@@ -18,6 +18,10 @@ class Sample:
     structural: Path | None = None
 
     @property
+    def purity_number(self) -> float | None:
+        return None if isinstance(self.purity, Path) else self.purity
+
+    @property
     def files(self) -> list[Path]:
         return [path for path in (self.variants, self.purity, self.segments, self.structural) if isinstance(path, Path)]
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from vafscope.arrays import Flags, Floats, Integers
+from vafscope.read.vcf_text import info_value
 
 SNV, INDEL, STRUCTURAL = KINDS = ("SNV", "indel", "structural")
 _BREAKEND = re.compile(r"([A-Za-z.]*)([\[\]])(.+):(\d{1,15})[\[\]]")
@@ -30,10 +31,6 @@ class CallSet:
     event: Integers  # breakend mates share the row number of the first
     caller_passed: Flags
     sites: list[Site] = field(default_factory=list)  # kept only for labelling
-
-
-def info_value(info: str, key: str) -> str:
-    return f";{info}".partition(f";{key}=")[2].partition(";")[0]
 
 
 def kind_of(ref: str, alt: str) -> int:

@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 from vafscope.arrays import Texts
 from vafscope.mutations import texts
+from vafscope.read.vcf_text import info_value
 
 # Sequence Ontology terms that change a protein, the most severe first.
 _TERMS = (
@@ -30,7 +31,7 @@ class Annotator:
 
     def _worst(self, info: str) -> tuple[str, str]:
         ranked: list[tuple[bool, int, int, str, str]] = []
-        for entry in f";{info}".partition(f";{self.key}=")[2].partition(";")[0].split(","):
+        for entry in info_value(info, self.key).split(","):
             values = dict(zip(self.fields, entry.split("|"), strict=False))
             if term := _CHANGING.search(values.get("Consequence", "")):
                 other_transcript = values.get("CANONICAL") != "YES" and values.get("PICK") != "1"

@@ -9,14 +9,14 @@ import numpy as np
 from vafscope.arrays import Floats, Integers
 from vafscope.errors import InputError
 from vafscope.filter import feature_sets
-from vafscope.filter.call_sets import KINDS, STRUCTURAL, CallSet, Junction, Site, info_value, kind_of
+from vafscope.filter.call_sets import KINDS, STRUCTURAL, CallSet, Junction, Site, kind_of
 from vafscope.filter.feature_sets import FeatureSet
 from vafscope.read.callers import LAYOUTS, STRUCTURAL_LAYOUTS
 from vafscope.read.field_terms import Fields, mapped, numbers
 from vafscope.read.tumour_column import Wanted, columns_from_reads, declared_columns
 from vafscope.read.vcf import positions, recognise
 from vafscope.read.vcf_counts import read_counts
-from vafscope.read.vcf_text import ALT, CHROM, ID, INFO, QUAL, REF, Record, Vcf, open_vcf
+from vafscope.read.vcf_text import ALT, CHROM, ID, INFO, QUAL, REF, Record, Vcf, info_value, open_vcf
 
 _SUBSTITUTIONS = ("CA", "CG", "CT", "TA", "TC", "TG")
 _SHORT = 100

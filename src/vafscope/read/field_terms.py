@@ -9,10 +9,9 @@ from typing import Any
 import numpy as np
 
 from vafscope.arrays import Floats
-from vafscope.filter.call_sets import info_value
 from vafscope.read.callers import CALLER_FILTER
 from vafscope.read.vcf_counts import by_format, sample_fields, split_cells
-from vafscope.read.vcf_text import FILTER, INFO, Record
+from vafscope.read.vcf_text import FILTER, INFO, Record, info_value
 
 
 def caller_filter(record: Record) -> str:

@@ -104,8 +104,9 @@ def read_purity_table(path: Path) -> PurityTable:
     if table is None:
         raise InputError(f"{path.name}: a purity table needs the columns sample and purity. {describe_opening(path)}")
     rows = table.read([*PURITY_KEYS, *SAMPLE_KEYS])
+    purities = purity_cells(table, rows)
     entries: dict[str, list[tuple[int, str]]] = {}
     for key in filter(rows.__contains__, SAMPLE_KEYS):
-        for name, line, text in zip(rows.cells[key], rows.lines, purity_cells(table, rows), strict=True):
+        for name, line, text in zip(rows.cells[key], rows.lines, purities, strict=True):
             entries.setdefault(unguarded(name), []).append((line, text))
     return PurityTable(path.name, rows.lines, entries)

@@ -122,3 +122,7 @@ def _bcf_blocks(path: Path) -> Iterator[str]:
             raise InputError(f"{path.name}: more than the limit of {MAX_RECORDS:,} records.")
     except (OSError, ValueError, NotImplementedError) as error:
         raise InputError(f"{path.name}: the BCF file is truncated or damaged. Copy it again.") from error
+
+
+def info_value(info: str, key: str) -> str:
+    return f";{info}".partition(f";{key}=")[2].partition(";")[0]

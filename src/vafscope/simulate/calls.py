@@ -48,12 +48,16 @@ class SimulatedCalls:
     multiplicity: Integers
 
 
+def check_mutation_count(expected: float) -> None:
+    if expected > MAX_RECORDS:
+        raise InputError(f"This tumour would have over {MAX_RECORDS:,} mutations. Lower the mutation rate.")
+
+
 def lineage_mutations(rng: np.random.Generator, tumour: Tumours) -> TrueMutations:
     """Grow the first tumour of a batch."""
     fraction, divisions, kind = grow_branches(rng, tumour.growth, LOWEST_FRACTION).T
     expected = np.append(divisions * tumour.mutation_rate[0], tumour.clonal_mutations[0])
-    if expected.sum() > MAX_RECORDS:
-        raise InputError(f"This tumour would have over {MAX_RECORDS:,} mutations. Lower the mutation rate.")
+    check_mutation_count(expected.sum())
     count, order = (part[0] for part in tumour.subclones())
     # The path to a clone that does not count as a subclone is clonal if it swept, and tail if it stayed small.
     by_kind = np.array([TAIL, *np.where(tumour.growth.fraction[0] > 0.5, CLONAL, TAIL)])

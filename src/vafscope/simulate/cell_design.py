@@ -5,8 +5,7 @@ import numpy as np
 from vafscope import tume_features
 from vafscope.cluster.mixture import CLONAL, TAIL
 from vafscope.errors import InputError
-from vafscope.limits import MAX_RECORDS
-from vafscope.simulate.calls import LOWEST_FRACTION, TrueMutations
+from vafscope.simulate.calls import LOWEST_FRACTION, TrueMutations, check_mutation_count
 from vafscope.simulate.cells import CellTree, Process, grow_cells
 from vafscope.simulate.design import Design, Truth
 from vafscope.simulate.tume_pairs import detectable, draw_drivers, draw_pareto
@@ -36,8 +35,7 @@ def grow_cells_to_design(
     fraction = tree.living / tree.living[0]
     clone[fraction == 1] = CLONAL
     seen = np.flatnonzero(fraction >= LOWEST_FRACTION / 2)
-    if rate * len(seen) + founder > MAX_RECORDS:
-        raise InputError(f"This tumour would have over {MAX_RECORDS:,} mutations. Lower the mutation rate.")
+    check_mutation_count(rate * len(seen) + founder)
     mutations = rng.poisson(np.where(seen == 0, founder, rate))
     facts = (values[drivers].tolist() for values in (tree.driver_fractions / 2, tree.fitness, tree.emergence))
     return TrueMutations(fraction[seen].repeat(mutations), clone[seen].repeat(mutations)), Truth(rate, *facts)
