@@ -5,8 +5,10 @@ import sys
 import time
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from timeit import repeat
 
 import numpy as np
 import pysam
@@ -16,9 +18,10 @@ from benchmarks.accuracy import DATA
 from benchmarks.common import print_table
 from benchmarks.speed import VAFSCOPE, cost
 from vafscope.core.mutations import UNKNOWN, Mutations, texts
+from vafscope.core.patient import TAIL
 from vafscope.core.quantities import INTERVAL, SPREADS_TO_THE_END
 from vafscope.patient.counts import JointCounts
-from vafscope.patient.joint import TAIL, JointFit, fit_jointly
+from vafscope.patient.joint import JointFit, fit_jointly
 from vafscope.read.alignments import MIN_BASE_QUALITY, MIN_MAPPING_QUALITY, count_reads
 from vafscope.simulate.patients import PatientDesign, SimulatedPatient, simulate_patient
 from vafscope.simulate.sequencing import Sequencing
@@ -61,7 +64,7 @@ def _edges(patient: SimulatedPatient, fit: JointFit, true_of: dict[int, int]) ->
         yield from ((fit.tree.support[found, parent], true_of[parent] == ancestor) for parent in true_of if found)
 
 
-def _calibration_rows(patients: int = 150) -> Rows:
+def _calibration_rows(patients: int = 300) -> Rows:
     cases = {
         "called jointly": (PatientDesign(), 0.0),
         "called apart": (PatientDesign(called_apart=True), 0.0),
@@ -175,15 +178,15 @@ def samtools_counts(folder: Path, sites: Mutations) -> np.ndarray:
 
 
 def _read_count_rows(folder: Path) -> Rows:
-    sites = write_reads(folder, 500, 100)
-    start = time.perf_counter()
-    ours = count_reads(folder / "reads.bam", None, sites)
-    seconds = time.perf_counter() - start
-    agreeing = float(np.mean((ours == samtools_counts(folder, sites)).all(axis=0)))
-    files = ("-f", folder / "reference.fa", "-R", folder / "sites.txt", "-o", folder / "out.vcf", folder / "reads.bam")
-    for options in ((), ("-B",)):
-        theirs = cost("bcftools", "mpileup", *options, "-a", "AD", *files, repeats=2).seconds
-        yield [f"bcftools mpileup {' '.join(options)}", agreeing, f"{seconds / theirs:.2f} ({seconds:.2f} s)"]
+    """htslib reads from the start of a 16 kb window, so close sites unpack the same reads again."""
+    every = write_reads(folder, 3000, 100)
+    agreeing = (count_reads(folder / "reads.bam", None, every) == samtools_counts(folder, every)).all(axis=0)
+    for name, sites in (("3,000, 3 kb apart", every), ("500, 18 kb apart", every[::6])):
+        (folder / "sites.txt").write_text("".join(f"chr1\t{place}\n" for place in sites.pos))
+        files = ("-f", folder / "reference.fa", "-R", folder / "sites.txt", "-o", folder / "out.vcf")
+        theirs = cost("bcftools", "mpileup", "-a", "AD", *files, folder / "reads.bam", repeats=2).seconds
+        counts = (partial(count_reads, folder / "reads.bam", None, sites, threads) for threads in (1, 2))
+        yield [name, float(agreeing.mean()), *(min(repeat(count, number=1, repeat=2)) / theirs for count in counts)]
 
 
 def run() -> None:
@@ -199,4 +202,7 @@ def run() -> None:
         folder, baseline = Path(name), cost(sys.executable, "-c", "import pandas", repeats=5).seconds
         print_table(["Ours / best peer / oracle", *_SCORES], _outside_rows(folder))
         print_table(["Mutations x biopsies", "Times `import pandas`", "Memory"], _fit_cost_rows(folder, baseline))
-        print_table(["500 sites at 100x, against", "Equal to samtools", "Time"], _read_count_rows(folder))
+        print_table(
+            ["Sites at 100x", "Equal to samtools", "Time over bcftools mpileup", "On two cores"],
+            _read_count_rows(folder),
+        )

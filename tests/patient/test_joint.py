@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 from scipy import optimize, stats
 
 from benchmarks.patients import counterparts, fitted, joint_counts
+from vafscope.core.patient import TAIL
 from vafscope.patient.background import background
 from vafscope.patient.counts import JointCounts
-from vafscope.patient.joint import TAIL, fit_jointly
+from vafscope.patient.joint import fit_jointly
 from vafscope.patient.likelihood import Noise, tabulate
 from vafscope.patient.mixture import Model
 from vafscope.patient.thresholds import calling_thresholds
@@ -136,3 +137,17 @@ def test_refitted_fractions_are_the_nearest_that_obey_the_sum_rule(seed):
 def test_the_order_of_the_biopsies_does_not_change_the_clones():
     counts = joint_counts(simulate_patient(np.random.default_rng(4), PatientDesign(3, 4, 0), Sequencing(200, 0.8)))
     assert fit_of(counts[:, [2, 0, 1]]).fractions == pytest.approx(fit_of(counts).fractions[:, [2, 0, 1]], abs=0.01)
+
+
+def test_a_site_that_is_halved_in_every_biopsy_is_no_clone():
+    clone = np.array([0.8, 0.1, 0.4, 0.2])
+    fit = fit_of(diploid([[1] * 4, clone, clone / 2], [60, 40, 2], depth=2000))
+    assert fit.clone.tolist() == [0] * 60 + [1] * 42
+
+
+def test_a_large_clone_inside_one_biopsys_tail_is_found():
+    tail = 0.1 / np.random.default_rng(3).uniform(0.2, 1, 300)
+    fractions = [[1, 1], [0.25, 0], *([each, 0] for each in tail[:100]), *([0, each] for each in tail[100:])]
+    counts = diploid(fractions, [500, 350, *[1] * 300], depth=100)
+    fit = fit_of(counts[counts.vaf.max(axis=1) >= 0.04])
+    assert fit.fractions[1:].tolist() == [pytest.approx([0.25, 0], abs=0.03)]

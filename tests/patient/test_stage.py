@@ -88,6 +88,8 @@ def test_a_peak_that_another_region_is_filled_by_may_be_mixing(tmp_path):
     for times, reading in ((["", ""], "mixing"), ([0, 5], "agrees")):
         record = run_patient(tmp_path, tables, time=times, ploidy=[2, 2])[1]
         assert [own["reading"] for own in record["own_subclones"] if own["sample"] == "edge"] == [reading]
+        out = next(tmp_path.rglob("summary.tsv")).parent
+        assert pd.read_csv(out / "summary.tsv", sep="\t").joint_reading[0] == reading
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ def reads(tmp_path_factory):
 
 def test_counts_equal_those_of_samtools(reads):
     program("samtools")
-    assert np.array_equal(count_reads(reads[0] / "reads.bam", None, reads[1]), samtools_counts(*reads))
+    assert np.array_equal(count_reads(reads[0] / "reads.bam", None, reads[1], threads=3), samtools_counts(*reads))
 
 
 def test_a_cram_file_gives_the_same_counts_and_needs_its_reference(reads):

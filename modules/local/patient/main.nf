@@ -17,7 +17,7 @@ process PATIENT {
 
     script:
     def tables = mutations.collect { path -> "--mutations=${path}" } + meta.bams.collect { sample, place -> "--bam=${sample}=${stagedPath(place, reads)}" }
-    def files = [fasta: reference ? reference[0] : null, genes: genes ?: null, signatures: signatures ?: null, outdir: 'joined']
+    def files = [fasta: reference ? reference[0] : null, genes: genes ?: null, signatures: signatures ?: null, outdir: 'joined', jobs: task.cpus]
     """
     ${batchCommand('patient', [results.toList() + tables + ['--keep-going'] + flags(settings + files)], task.ext.args)}
     mv joined/patients/* patient

@@ -91,6 +91,7 @@ def analyse_patient(
     bams: Mapping[str, str | PathLike[str]] | None = None,
     fasta: FileName | None = None,
     signatures: "FileOrTable | None" = None,
+    jobs: int = 1,
 ) -> PatientAnalysis:
     """Find the clones of one patient's biopsies and their tree, exactly as `vafscope patient` does.
 
@@ -99,6 +100,7 @@ def analyse_patient(
         bams: By sample, a BAM or CRAM file in which to count reads at the sites that its calls omit.
         fasta: The reference, for contexts and CRAM files.
         signatures: A catalogue in COSMIC's table format, to fit to each clone.
+        jobs: Cores for counting reads.
 
     Raises:
         InputError: With the cause, if an input cannot be used or no two biopsies can be joined.
@@ -108,7 +110,9 @@ def analyse_patient(
     if len(set(samples)) < max(len(samples), 2) or not set(bams or ()) <= set(samples):
         raise InputError("Give two or more biopsies, each with its own `sample` name, and use those names in `bams`.")
     guides = guides_of(fasta, signatures)
-    counters = {sample: partial(count_reads, Path(path), guides.fasta) for sample, path in (bams or {}).items()}
+    counters = {
+        sample: partial(count_reads, Path(path), guides.fasta, threads=jobs) for sample, path in (bams or {}).items()
+    }
     record = patient_record(name or results[0].patient or "patient", results)
     with threadpool_limits(1):
         joined = join_biopsies(record, (biopsy._clustered for biopsy in biopsies), counters)

@@ -18,6 +18,7 @@ def patient(
     signatures: options.Signatures = None,
     genes: options.Genes = None,
     figures: options.Figures = None,
+    jobs: options.Jobs = None,
     overwrite: options.Overwrite = False,
     keep_going: Annotated[bool, typer.Option("--keep-going", help="Exit 0 even if the patient fails.")] = False,
 ) -> None:
@@ -31,7 +32,8 @@ def patient(
     if not all(sample and file for sample, _, file in pairs):
         raise typer.BadParameter("write SAMPLE=FILE", param_hint="--bam")
     extras = PatientExtras({sample: Path(file) for sample, _, file in pairs})
-    output = OutputOptions(outdir, GuideFiles(genes, fasta, signatures), options.figure_formats(figures), overwrite)
+    guides = GuideFiles(genes, fasta, signatures)
+    output = OutputOptions(outdir, guides, options.figure_formats(figures), overwrite, options.cores(jobs))
     done = join_finished(results, options.mutation_tables(results, mutations), name, extras, output)
     options.tell([*done.warnings, *done.errors])
     if done.errors and not keep_going:

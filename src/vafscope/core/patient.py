@@ -7,6 +7,8 @@ from pydantic import BaseModel
 from vafscope.core.result import Provenance, Record
 
 Fate = Literal["swept", "grew", "shrank", "absent", "cannot tell"]
+# In place of a clone's number: for a mutation, and for the trunk's parent.
+TAIL, NO_PARENT = -1, -1
 Reading = Literal["agrees", "mixing", "tail", "differs"]
 
 

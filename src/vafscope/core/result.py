@@ -3,7 +3,7 @@
 from types import ModuleType
 from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 Call = Literal["selection", "neutral", "inconclusive", "not_assessable", "failed"]
 Sex = Literal["male", "female"]
@@ -185,6 +185,13 @@ class Result(Record):
     stronger_data: str | None = None  # what would give the power for a verdict, where that is lacking
     fit: Fit | None = None
     provenance: Provenance = Provenance()
+    # How the patient's joint fit reads each subclone. Only the cohort knows it, so it is not stored here.
+    joint_readings: list[str] = Field(default=[], exclude=True)
+
+    @property
+    def may_be_mixing(self) -> bool:
+        """Whether the mixing of two regions would explain every subclone."""
+        return set(self.joint_readings) == {"mixing"}
 
     def failed(self, stage: Stage, reason: str) -> "Result":
         """The record of this sample's failure. It keeps only what the sheet said, so it is the same by every route."""

@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from vafscope.core.patient import Clone, JoinedBiopsy, OwnSubclone, Reading
+from vafscope.core.patient import TAIL, Clone, JoinedBiopsy, OwnSubclone, Reading
 from vafscope.core.result import Result
 from vafscope.patient.changes import SWEPT
-from vafscope.patient.joint import TAIL
 from vafscope.support.arrays import Integers
 
 # A joint clone makes a biopsy's peak if it holds this share of the peak's mutations, at a fraction this near.

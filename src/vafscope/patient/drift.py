@@ -14,9 +14,9 @@ from vafscope.support.arrays import Flags, Floats
 _BANDS = np.array([1.0, 1.5, 2.25])
 # With fewer mutations to a branch in half of the biopsies, no tail can be told from a few small clones.
 _LEAST_PER_BRANCH = 1.0
-# The longest of a patient's neutral branches is about this many times the mean. A peak also gathers the lineages near
-# it, about one for each time that its fraction goes into the whole.
-_LONGEST_BRANCH = 3.0
+# A peak at a highest fraction f is a clone if it has 0.51 / f^1.8 branches' worth of mutations. There a logistic
+# regression on our simulated patients gives a true clone even odds (`benchmarks.low_peaks`).
+_BRANCHES_AT_FULL, _STEEPNESS = 0.51, 1.8
 # Even a lumpy tail has this many mutations between its peaks, for each one in them.
 _LEAST_BETWEEN_PEAKS = 0.02
 
@@ -39,9 +39,8 @@ def mutations_per_branch(counts: JointCounts, purities: Floats, thresholds: Sequ
 def drift_explains(fractions: Floats, sizes: Floats, per_branch: float) -> Flags:
     """For clones with these fractions in each biopsy (columns), and these numbers of mutations."""
     highest = fractions.max(axis=1)
-    return np.asarray(
-        (highest < LARGEST_NEUTRAL) & (sizes < per_branch * (_LONGEST_BRANCH + 1 / highest.clip(min=0.01)))
-    )
+    most_by_drift = per_branch * _BRANCHES_AT_FULL / highest.clip(min=0.01) ** _STEEPNESS
+    return np.asarray((highest < LARGEST_NEUTRAL) & (sizes < most_by_drift))
 
 
 def fills_the_tails(mixture: Mixture, per_branch: float) -> bool:

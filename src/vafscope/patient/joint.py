@@ -4,9 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vafscope.core.patient import TAIL
 from vafscope.patient.background import SHOULDERS, TAILS, background
 from vafscope.patient.counts import JointCounts
 from vafscope.patient.drift import drift_explains, fills_the_tails, mutations_per_branch
+from vafscope.patient.echoes import echoed_clones
 from vafscope.patient.likelihood import Noise, tabulate
 from vafscope.patient.mixture import Clones, Mixture, Model
 from vafscope.patient.noise import learned_noise
@@ -16,7 +18,6 @@ from vafscope.patient.trees import Tree, best_tree, clones_that_fit, refit_fract
 from vafscope.patient.trunk import PurityErrors, purity_errors, with_trunk_first
 from vafscope.support.arrays import Flags, Floats, Integers
 
-TAIL = -1
 # The noise and the purities are first learned from this many mutations at most.
 _FIRST_MUTATIONS = 3000
 # The highest fractions of a clone: while the purities may be too low, and afterwards.
@@ -109,12 +110,17 @@ def _assigned(model: Model, mixture: Mixture, per_branch: float) -> _Assigned:
     count, height = len(fractions), fractions.mean(axis=1)
     neutral = drift_explains(fractions, mixture.sizes[:count], per_branch)
     in_trunk = height >= min(height[0], 1)
-    later = np.flatnonzero(~neutral & ~in_trunk)
+    source = echoed_clones(
+        fractions, _fraction_spreads(mixture.clones.roots, mixture.clones.spreads), mixture.sizes[:count]
+    )
+    echoes = (source != np.arange(count)) & ~neutral & ~in_trunk
+    later = np.flatnonzero(~neutral & ~in_trunk & ~echoes)
     clones = np.append(0, later[np.argsort(-height[later], kind="stable")])
     belongs = np.zeros((len(mixture.sizes), len(clones) + 1))
     belongs[clones, np.arange(len(clones))] = 1
     belongs[np.flatnonzero(in_trunk), 0] = belongs[count + SHOULDERS, 0] = 1
     belongs[np.flatnonzero(neutral), TAIL] = belongs[count:][TAILS, TAIL] = 1
+    belongs[np.flatnonzero(echoes)] = belongs[source[echoes]]
 
     shares = model.shares(model.all_chances(mixture.clones), mixture.sizes)
     posterior = model.readings.by_mutation(shares @ belongs)
@@ -130,9 +136,13 @@ def _fractions(clones: Clones, certainty: Floats, errors: PurityErrors) -> tuple
     """With their standard errors. Mutations that could be another clone's say less than their reads suggest."""
     fractions = clones.roots**2 / errors.factors
     root_spreads = clones.spreads / certainty[:, None].clip(min=0.1)
-    spreads = np.hypot(2 * clones.roots * root_spreads + root_spreads**2, fractions * errors.spreads)
+    spreads = np.hypot(_fraction_spreads(clones.roots, root_spreads), fractions * errors.spreads)
     spreads = np.hypot(spreads, _SYSTEMATIC * np.sqrt(fractions * (1 - fractions).clip(min=0)))
     traces = fractions < _TRACE
     fractions, spreads = np.where(traces, 0, fractions), np.where(traces, spreads + fractions, spreads)
     fractions[0], spreads[0] = 1, 0
     return fractions, spreads
+
+
+def _fraction_spreads(roots: Floats, root_spreads: Floats) -> Floats:
+    return 2 * roots * root_spreads + root_spreads**2

@@ -16,6 +16,8 @@ _MAX_ROUNDS = 12
 _STEPS, _PROPOSAL_STEPS = 3, 3
 # New clones start from this many mutations a round, taken from the share that the mixture explains worst.
 _SEEDS, _WORST_SHARE = 12, 0.3
+# A new clone is tried at these multiples of its first size.
+_GROWTHS = np.array([1.0, 3.0, 8.0])
 # A new clone must be this much likelier than not, in log odds, since many are tried. One is removed at even odds.
 _MARGIN = 1.0
 # A site's bias is much the same in every biopsy, and so parts a clone in two. Clones are kept as one unless, in some
@@ -112,7 +114,16 @@ def _births(state: _State, own_roots: Floats, turn: int) -> Iterator[_Move]:
         lost = (taken / state.total) @ state.chances / held * state.sizes
         lost[state.count + STRAY] = 0
         if not _alike(state, clones.roots[index], state.clones.roots).any():
-            yield _Move((), clones.take([index]), sizes[[index]], parts[:, index] - state.chances @ lost, -lost)
+            change = parts[:, index] - state.chances @ lost
+            growth = _best_growth(state, change, sizes[index], lost)
+            yield _Move((), clones.take([index]), growth * sizes[[index]], growth * change, -growth * lost)
+
+
+def _best_growth(state: _State, change: Floats, size: float, lost: Floats) -> float:
+    """A few steps leave a clone far too small where it overlaps another part, as it does inside a tail."""
+    possible = _GROWTHS[(_GROWTHS == 1) | (_GROWTHS[:, None] * lost < state.sizes).all(axis=1)]
+    gains = np.log1p((possible[:, None] * (change / state.total)).clip(min=-0.999)).sum(axis=1)
+    return float(possible[np.argmax(gains - possible * (size - lost.sum()))])
 
 
 def _splits(state: _State, own_roots: Floats) -> Iterator[_Move]:

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from vafscope.cluster.stage import Clustered
-from vafscope.core.patient import Clone, Interval, JoinedBiopsy, Patient
+from vafscope.core.patient import TAIL, Clone, Interval, JoinedBiopsy, Patient
 from vafscope.core.quantities import SPREADS_TO_THE_END
 from vafscope.core.result import Provenance, Result
 from vafscope.patient.agreement import own_subclones
 from vafscope.patient.answer import answer
 from vafscope.patient.biopsy import Biopsy
 from vafscope.patient.changes import MAX_COMPARED_BIOPSIES, changes
-from vafscope.patient.joint import TAIL, JointFit, fit_jointly
+from vafscope.patient.joint import JointFit, fit_jointly
 from vafscope.patient.kinship import related
 from vafscope.patient.matching import Matched, ReadCounter, match, observed_fractions
 from vafscope.patient.search import MAX_CLONES

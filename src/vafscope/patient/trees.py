@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vafscope.core.patient import NO_PARENT
 from vafscope.support.arrays import Floats, Integers
 
-NO_PARENT = -1
 # Partial trees that are carried from one clone to the next.
 _TREES = 400
 # The chance that none of a clone's cells in a biopsy lie outside its children, as after a sweep.

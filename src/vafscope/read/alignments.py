@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -30,16 +32,23 @@ class _Site(NamedTuple):
     gain: int  # the bases inserted, or if negative, deleted
 
 
-def count_reads(path: Path, fasta: Path | None, sites: Mutations) -> Integers:
+def count_reads(path: Path, fasta: Path | None, sites: Mutations, threads: int = 1) -> Integers:
     """Rows of variant reads and depth, which are `UNKNOWN` for a site without a place or plain alleles."""
-    import pysam
-
     if first_bytes(path, 4).startswith(b"CRAM") and fasta is None:
         raise InputError(f"{path.name}: a CRAM file needs its reference. Give --fasta.")
-    pysam.set_verbosity(0)
     # htslib may otherwise fetch a sequence that the reference lacks from the internet.
     os.environ.setdefault("REF_PATH", os.devnull)
-    counts = np.full((2, len(sites)), UNKNOWN)
+    # Most of the time goes to unpacking the reads before each site, for which pysam lets other threads run.
+    shares = np.array_split(np.arange(len(sites)), threads)
+    with ThreadPoolExecutor(threads) as pool:
+        return np.hstack(list(pool.map(partial(_count_rows, path, fasta, sites), shares)))
+
+
+def _count_rows(path: Path, fasta: Path | None, sites: Mutations, rows: Integers) -> Integers:
+    import pysam
+
+    pysam.set_verbosity(0)
+    counts = np.full((2, len(rows)), UNKNOWN)
     try:
         with pysam.AlignmentFile(str(path), reference_filename=str(fasta) if fasta else None) as reads:
             if not reads.has_index():
@@ -47,9 +56,10 @@ def count_reads(path: Path, fasta: Path | None, sites: Mutations) -> Integers:
             contigs = {chromosome_name(name): name for name in reads.references}
             _check_build(path, {name: reads.get_reference_length(contig) for name, contig in contigs.items()}, sites)
             names, index = sites.chromosomes
-            for row, change in enumerate(zip(sites.pos.tolist(), sites.ref, sites.alt, strict=True)):
-                if (contig := contigs.get(names[index[row]])) and (site := _site(*change)):
-                    counts[:, row] = _tally(reads.fetch(contig, site.start, site.start + 1), site)
+            for column, row in enumerate(rows.tolist()):
+                site = _site(int(sites.pos[row]), sites.ref[row], sites.alt[row])
+                if site and (contig := contigs.get(names[index[row]])):
+                    counts[:, column] = _tally(reads.fetch(contig, site.start, site.start + 1), site)
     except (OSError, ValueError) as error:
         raise InputError(f"{path.name}: not a whole BAM or CRAM file, or not of this reference ({error}).") from error
     return counts

@@ -5,9 +5,8 @@ from itertools import combinations
 
 import numpy as np
 
-from vafscope.core.patient import Clone, Patient
+from vafscope.core.patient import TAIL, Clone, Patient
 from vafscope.patient.changes import is_absent
-from vafscope.patient.joint import TAIL
 from vafscope.patient.matching import observed_fractions
 from vafscope.patient.stage import Joined
 from vafscope.report.spectra import spectra_chart

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vafscope.core.patient import TAIL
 from vafscope.core.result import Result
-from vafscope.patient.joint import TAIL
 from vafscope.patient.stage import Joined
 from vafscope.report.pages import render
 from vafscope.report.patient_charts import clone_colour, in_tree_order

@@ -54,6 +54,7 @@ def summary_row(result: Result) -> Row:
         "smallest_resolved": prediction.resolved[0] if prediction and prediction.resolved else None,
         "largest_resolved": prediction.resolved[1] if prediction and prediction.resolved else None,
         "mostly_prior": ",".join(_mostly_prior(prediction)) if prediction else None,
+        "joint_reading": ",".join(result.joint_readings) or None,
         **{
             column: value
             for name, estimate in (prediction.transferred if prediction else {}).items()

@@ -17,7 +17,7 @@ from vafscope.predict.recipes import open_model
 from vafscope.report.causes import failure_lines
 from vafscope.run.failures import KILLED, attempt
 from vafscope.run.guides import Guides
-from vafscope.run.patients import PatientExtras
+from vafscope.run.patients import PatientExtras, with_joint_readings
 from vafscope.run.reports import OutputOptions, Reported, Reporter
 from vafscope.run.sample import Settings, infer, read_and_adjust
 from vafscope.store import layout
@@ -96,7 +96,7 @@ def run_cohort(
         by_name = {each.result.sample: each for each in done}
         reported = [by_name[sample.name] for sample in samples]
         patients = reporter.finish(reported, jobs, PatientExtras(alignments))
-    results = [each.result for each in reported]
+    results = with_joint_readings([each.result for each in reported], patients)
     errors = failure_lines(results) + [line for patient in patients for line in patient.errors]
     return CohortOutcome(results, errors, [line for patient in patients for line in patient.warnings])
 

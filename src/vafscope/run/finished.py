@@ -88,7 +88,7 @@ def join_finished(
     )
     guides, by_sample = Guides.read(output.guides), {r.sample: table for r, table in zip(results, tables, strict=True)}
     with claimed(output.outdir, plan) as folder:
-        (patient,) = report_patients(folder, guides, patient_inputs(results, by_sample, extras), jobs=1)
+        (patient,) = report_patients(folder, guides, patient_inputs(results, by_sample, extras), output.jobs)
         folder.finish_patients(patient.files)
     return patient
 

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from vafscope.core.patient import Patient
+from vafscope.core.patient import OwnSubclone, Patient
 from vafscope.core.result import Result
 from vafscope.files.writing import reporting_failure
 from vafscope.patient.stage import Joined, join_biopsies, patient_record
@@ -38,6 +38,7 @@ class ReportedPatient(NamedTuple):
     files: list[str]
     errors: list[str]
     warnings: list[str]
+    own_subclones: list[OwnSubclone]
 
 
 def patient_inputs(results: Sequence[Result], tables: Mapping[str, Path], extras: PatientExtras) -> list[PatientInputs]:
@@ -62,11 +63,12 @@ def patient_inputs(results: Sequence[Result], tables: Mapping[str, Path], extras
 def report_patients(
     folder: OutputFolder, guides: Guides, patients: Sequence[PatientInputs], jobs: int
 ) -> list[ReportedPatient]:
-    work, killed = partial(_report_patient, folder, guides), partial(_failed_patient, folder, reason=KILLED)
+    threads = max(jobs // max(len(patients), 1), 1)
+    work, killed = partial(_report_patient, folder, guides, threads), partial(_failed_patient, folder, reason=KILLED)
     return map_in_workers(work, patients, jobs, "Joining biopsies", killed)
 
 
-def _report_patient(folder: OutputFolder, guides: Guides, inputs: PatientInputs) -> ReportedPatient:
+def _report_patient(folder: OutputFolder, guides: Guides, threads: int, inputs: PatientInputs) -> ReportedPatient:
     def fill(staging: Path) -> Patient:
         record = patient_record(inputs.name, inputs.results)
         # A sample can still fail after the patient stage, when the cohort shows its files to be another's.
@@ -75,7 +77,10 @@ def _report_patient(folder: OutputFolder, guides: Guides, inputs: PatientInputs)
                 shutil.copytree(inputs.earlier, staging, dirs_exist_ok=True, copy_function=shutil.copyfile)
             return stored
         samples = (read_clustered(inputs.tables[r.sample], r) for r in inputs.results if r.sample in record.samples)
-        counters = {sample: partial(count_reads, path, guides.fasta) for sample, path in inputs.alignments.items()}
+        counters = {
+            sample: partial(count_reads, path, guides.fasta, threads=threads)
+            for sample, path in inputs.alignments.items()
+        }
         joined = join_biopsies(record, samples, counters)
         write_patient(
             staging, joined, inputs.results, guides.patient_spectra(joined), guides.genes, folder.plan.figures
@@ -100,4 +105,13 @@ def _failed_patient(folder: OutputFolder, inputs: PatientInputs, reason: str) ->
 
 def reported(record: Patient, files: list[str]) -> ReportedPatient:
     errors = [f"Error: patient '{record.patient}' failed: {record.fault}"] if record.fault else []
-    return ReportedPatient(files, errors, [f"Warning: patient '{record.patient}': {each}" for each in record.warnings])
+    warnings = [f"Warning: patient '{record.patient}': {each}" for each in record.warnings]
+    return ReportedPatient(files, errors, warnings, record.own_subclones)
+
+
+def with_joint_readings(results: Sequence[Result], patients: Sequence[ReportedPatient]) -> list[Result]:
+    readings: dict[str, list[str]] = {}
+    for patient in patients:
+        for subclone in patient.own_subclones:
+            readings.setdefault(subclone.sample, []).append(subclone.reading)
+    return [r.model_copy(update={"joint_readings": readings[r.sample]}) if r.sample in readings else r for r in results]

@@ -20,7 +20,7 @@ from vafscope.report.sample_charts import sample_charts
 from vafscope.report.summary import summary_lines
 from vafscope.run.failures import logged
 from vafscope.run.guides import GuideFiles, Guides
-from vafscope.run.patients import PatientExtras, ReportedPatient, patient_inputs, report_patients
+from vafscope.run.patients import PatientExtras, ReportedPatient, patient_inputs, report_patients, with_joint_readings
 from vafscope.store import layout
 from vafscope.store.figures import write_figures
 from vafscope.store.layout import sample_folder, with_several_biopsies
@@ -100,6 +100,7 @@ class Reporter:
         # From the samples' stored tables, so that only one patient's mutations are in memory at a time.
         tables = {r.sample: self.folder.root / sample_folder(r.sample) / layout.MUTATIONS for r in results}
         patients = report_patients(self.folder, self.guides, patient_inputs(results, tables, extras), jobs)
+        results = with_joint_readings(results, patients)
         written = [name for sample in samples for name in sample.files]
         written += [name for patient in patients for name in patient.files]
         with logged("report", "the cohort"), self.folder.finishing(written) as staging:

@@ -7,13 +7,13 @@ import numpy as np
 
 from vafscope.core.assumptions import Assumptions
 from vafscope.core.mutations import Mutations, texts
+from vafscope.core.patient import NO_PARENT, TAIL
 from vafscope.simulate.calls import CHROMOSOMES, LENGTHS, check_mutation_count, draw_reads
 from vafscope.simulate.lineages import grow_branches
 from vafscope.simulate.prior import draw_tumours, log_uniform
 from vafscope.simulate.sequencing import Sequencing
 from vafscope.support.arrays import Flags, Floats, Integers
 
-TAIL, NO_PARENT = -1, -1
 # A clone is found in this share of the biopsies, and makes up at least the second share of its own cells in one.
 _SPREAD, _LEAST_SHARE = 0.3, 0.15
 # Tail lineages are followed down to this share of a biopsy.

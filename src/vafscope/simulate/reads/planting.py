@@ -85,12 +85,14 @@ def truth_vcf(reference: str, edits: list[Edit], structural: bool) -> str:
         f"##contig=<ID={CONTIG},length={len(reference)}>",
         '##INFO=<ID=SVTYPE,Number=1,Type=String,Description="Type of structural variant">',
         '##INFO=<ID=END,Number=1,Type=Integer,Description="Second breakpoint">',
+        '##INFO=<ID=COPIES,Number=1,Type=Integer,Description="Haplotypes that carry a structural variant">',
         "#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO",
     ]
-    for start, length, bases, _, kind in (edit for edit in edits if bool(edit.sv_type) == structural):
+    for start, length, bases, haplotypes, kind in (edit for edit in edits if bool(edit.sv_type) == structural):
         anchor, old = reference[start - 1], reference[start : start + length]
         if kind:
             pos, ref, alt, info = start, anchor, f"<{kind}>", f"SVTYPE={kind};END={start + length}"
+            info += f";COPIES={len(haplotypes)}"
         elif length == len(bases):
             pos, ref, alt, info = start + 1, old, bases, "."
         else:
