@@ -10,7 +10,7 @@ from scipy import stats
 import vafscope as api
 from tests.support import TEST_DATA, read_tsv, run_rows, shared, vafscope, write
 from vafscope.cohort.genes import GeneHits, gene_rows
-from vafscope.cohort.shares import share_difference, share_interval, share_posterior
+from vafscope.cohort.shares import GroupEvidence, share_difference, share_interval, share_posterior
 from vafscope.core.mutations import texts
 
 SELECTED, NEUTRAL, POOR = (TEST_DATA / f"{name}.vcf.gz" for name in ("one_subclone", "neutral", "too_poor"))
@@ -20,9 +20,25 @@ def groups(folder):
     return {row["group"]: row for row in read_tsv(folder / "out/cohort.tsv")}
 
 
+def posterior_of(factors, power=0.45 / 1.21):
+    """At this power a sample's factor counts as it is."""
+    return share_posterior(GroupEvidence.of(factors, [power] * len(factors)))
+
+
+def test_poor_samples_do_not_lean_to_neutral_for_being_poor():
+    found = share_interval(posterior_of([np.exp(-0.45)] * 400, power=0))
+    assert [found.value, found.lo, found.hi] == pytest.approx([0.5, 0.055, 0.945], abs=0.01)
+
+
+def test_weak_samples_that_lean_further_than_selection_could_make_them_give_no_narrow_share():
+    factors = np.exp(np.random.default_rng(1).normal(0.6, 0.9, 400))
+    assert GroupEvidence.of(factors, [0.05] * 400).excess > 0.3
+    assert share_interval(posterior_of(factors, 0.05)).lo < 0.3
+
+
 @given(st.integers(5, 60), st.integers(5, 60), st.integers(0, 500))
 def test_sure_samples_give_a_beta_posterior_and_weak_ones_change_nothing(selected, neutral, weak):
-    found = share_interval(share_posterior([1e4] * selected + [1e-4] * neutral + [1] * weak))
+    found = share_interval(posterior_of([1e4] * selected + [1e-4] * neutral + [1] * weak))
     assert [found.value, found.lo, found.hi] == pytest.approx(
         stats.beta.ppf([0.5, 0.055, 0.945], selected + 1, neutral + 1), abs=0.01
     )
@@ -30,7 +46,7 @@ def test_sure_samples_give_a_beta_posterior_and_weak_ones_change_nothing(selecte
 
 def test_the_difference_is_that_of_independent_draws():
     rng, counts = np.random.default_rng(1), ((30, 10), (10, 20))
-    found = share_difference(*(share_posterior([1e4] * a + [1e-4] * b) for a, b in counts))
+    found = share_difference(*(posterior_of([1e4] * a + [1e-4] * b) for a, b in counts))
     first, second = (rng.beta(a + 1, b + 1, 100_000) for a, b in counts)
     assert [found.value, found.lo, found.hi] == pytest.approx(
         np.quantile(first - second, [0.5, 0.055, 0.945]), abs=0.01

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vafscope.cohort.means import Mean, group_mean
-from vafscope.cohort.shares import share_difference, share_interval, share_posterior
+from vafscope.cohort.shares import GroupEvidence, share_difference, share_interval, share_posterior
 from vafscope.core.patient import Interval
 from vafscope.core.result import Call, Result
 from vafscope.support.arrays import Floats
@@ -27,6 +27,7 @@ class Group(NamedTuple):
     patients: int  # those counted, with one sample each
     calls: Counter[Call | None]
     posterior: Floats | None  # of the share under selection; None if the model gives no Bayes factors
+    overstated: bool  # its weak samples show more evidence than selection in every one would give
     log_rate: Mean | None
     size: Mean | None  # of the largest subclone, where selection is called
 
@@ -46,7 +47,14 @@ class Group(NamedTuple):
     def note(self) -> str:
         if self.posterior is None:
             return "No sample has a Bayes factor, which only the default model gives."
-        return "" if self.share_is_known else "These data hardly move the prior, so they do not show the share."
+        if self.share_is_known:
+            return ""
+        if self.overstated:
+            return (
+                "These data do not show the share. The weak samples lean to selection more than the model expects even "
+                "if all were selected, so their evidence cannot be added up. Genomes would settle it."
+            )
+        return "These data hardly move the prior, so they do not show the share."
 
 
 class Comparison(NamedTuple):
@@ -96,10 +104,11 @@ def trusted(results: Iterable[Result]) -> list[Result]:
 
 
 def _group(name: str, results: Sequence[Result]) -> Group:
-    """A sample without a trusted estimate has a Bayes factor of 1, and so changes nothing."""
+    """A sample without a trusted estimate, or whose peaks may be mixing, has a Bayes factor of 1."""
     counted = one_per_patient(results)
-    predictions = [(result.call, result.prediction) for result in trusted(counted) if result.prediction]
-    factors = [prediction.bayes_factor for _, prediction in predictions if prediction.bayes_factor]
+    predictions = [(r.call, r.prediction) for r in trusted(counted) if r.prediction and not r.may_be_mixing]
+    weighed = [(each.bayes_factor, each.power.mean) for _, each in predictions if each.bayes_factor and each.power]
+    evidence = GroupEvidence.of(*np.reshape(weighed, (-1, 2)).T)
     rates = [prediction.mutation_rate for _, prediction in predictions if prediction.mutation_rate]
     sizes = [prediction.subclones[0].vaf for call, prediction in predictions if call == "selection"]
     return Group(
@@ -107,7 +116,8 @@ def _group(name: str, results: Sequence[Result]) -> Group:
         samples=len(results),
         patients=len(counted),
         calls=Counter(result.call for result in results),
-        posterior=share_posterior(factors) if factors or not predictions else None,
+        posterior=share_posterior(evidence) if weighed or not predictions else None,
+        overstated=evidence.excess > 0,
         log_rate=group_mean(rates, np.log),
         size=group_mean(sizes, lambda vafs: 2 * vafs),
     )

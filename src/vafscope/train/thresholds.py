@@ -29,19 +29,17 @@ def set_thresholds(outputs: Mapping[str, Floats], examples: Examples) -> Thresho
     in_states = [_in_state(examples, state) for state in (*HIDDEN_STATES, "rough")]
     needed = [_exceeded_by_few(p_selection[~selected & in_state]) for in_state in in_states]
 
-    power = _mean_power(outputs, examples)
+    power = mean_power(outputs, examples)
     min_power = _least_power(power[selected], p_selection[selected] <= start.neutral, start.min_power)
     return start.model_copy(update={"selection": round(max(start.selection, *needed), 2), "min_power": min_power})
 
 
 def fit_power(outputs: Mapping[str, Floats], examples: Examples) -> PowerFit:
     depths = np.exp(context_values(examples.features, "log_effective_depth"))
-    return PowerFit.of(
-        depths, examples.features[:, : len(GENOME_EDGES) - 1].sum(axis=1), _mean_power(outputs, examples)
-    )
+    return PowerFit.of(depths, examples.features[:, : len(GENOME_EDGES) - 1].sum(axis=1), mean_power(outputs, examples))
 
 
-def _mean_power(outputs: Mapping[str, Floats], examples: Examples) -> Floats:
+def mean_power(outputs: Mapping[str, Floats], examples: Examples) -> Floats:
     ranges = (context_values(examples.features, name) for name in ("smallest_subclone", "largest_subclone"))
     return GENOME_POWER_BINS.mean_chance(outputs["power"], *ranges)
 
