@@ -14,6 +14,8 @@ from vafscope.core.samples import Sample, TumourFacts
 from vafscope.read.calls import Calls
 from vafscope.run.sample import Settings, featurized, infer, predicted
 
+ROOT = Path(__file__).parent.parent
+NEXTFLOW = ROOT / ".tools/nextflow-24.10.0/nextflow"
 # Lets a model be measured before it is shipped.
 MODEL = os.environ.get("VAFSCOPE_BENCHMARK_MODEL", "default")
 

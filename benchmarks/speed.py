@@ -11,13 +11,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from benchmarks.common import print_table
+from benchmarks.common import NEXTFLOW, ROOT, print_table
 from benchmarks.large_inputs import write_maf, write_mutect2
 from vafscope import __version__
 
-ROOT = Path(__file__).parent.parent
 VAFSCOPE = Path(sys.executable).with_name("vafscope")
-NEXTFLOW = ROOT / ".tools/nextflow-24.10.0/nextflow"
 IMAGE = f"localhost/vafscope:{__version__}"
 SIZES = (1000, 10_000, 100_000)
 Rows = Iterator[list[object]]

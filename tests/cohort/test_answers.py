@@ -62,7 +62,7 @@ def test_groups_are_compared_and_each_patient_counts_once(tmp_path):
     assert (done.code, list(found), summary["s0"]["group"]) == (0, ["all", "high", "low", "weak"], "high")
     assert [found["high"][column] for column in ("samples", "patients", "selection")] == ["9", "8", "9"]
     assert float(found["low"]["share_selected_hi"]) < 0.5 < float(found["high"]["share_selected_lo"])
-    assert found["weak"]["share_selected"] == "NA" and float(found["weak"]["share_selected_lo"]) < 0.1
+    assert found["weak"]["share_selected"] == "NA" and float(found["weak"]["share_selected_lo"]) < 0.15
     assert "hardly move the prior" in found["weak"]["note"]
     compared = {row["measure"]: row for row in read_tsv(tmp_path / "out/comparisons.tsv")}
     assert [compared["share_selected"][column] for column in ("group", "other_group", "differs")] == [

@@ -13,12 +13,12 @@ from benchmarks.tca import kernel_components
 from tests.support import program, read_tsv, shared, vafscope, vcf_text, write, write_sheet
 from vafscope.core.samples import SampleNames
 from vafscope.filter import feature_sets, tca
-from vafscope.filter.call_sets import Site
 from vafscope.filter.evaluation import Evaluation
-from vafscope.filter.features import read_call_set
+from vafscope.filter.features import declared_features, read_call_set
 from vafscope.filter.labels import normalised
 from vafscope.filter.model_files import load_filters
 from vafscope.filter.sources import read_sources
+from vafscope.read.junctions import Site
 
 
 def records(path):
@@ -181,13 +181,14 @@ def test_raw_mutect2_calls_of_an_unseen_run_and_unseen_chromosomes_are_filtered_
         ("structural/manta_colo829.vcf", "Manta"),
         ("structural/delly_hcc1143.vcf.gz", "Delly"),
         ("structural/gridss_colo829.vcf.gz", "GRIDSS"),
+        ("structural/esvee_purple_colo829.vcf.gz", "ESVEE"),
         ("small_variants/strelka2_bcbio_snpeff.vcf.gz", "Strelka"),
         ("small_variants/somaticsniper_simulated.vcf.gz", "SomaticSniper"),
         ("small_variants/varscan2_somatic_only.vcf", "VarScan2"),
     ],
 )
 def test_each_caller_has_features_and_is_refused_by_anothers_model(tmp_path, file, caller):
-    calls = read_call_set(shared(f"formats/{file}"), SampleNames())
+    calls = read_call_set(shared(f"formats/{file}"), SampleNames(), declared_features(caller))
     assert np.mean(~np.isnan(calls.features).all(axis=0)) > 0.7
     done = vafscope("tlsub-filter", shared(f"formats/{file}"), "--model", "mutect2", "--output", tmp_path / "out")
     assert f"these are {caller} calls" in done.err

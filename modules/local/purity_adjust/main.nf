@@ -15,7 +15,8 @@ process PURITY_ADJUST {
     script:
     def runs = meta.samples.withIndex().collect { sample, index ->
         def variants = filtered ? "${filtered[index]}/filtered.vcf.gz" : stagedPath(sample.variants, inputs)
-        def files = [purity: stagedPath(sample.purity, inputs), segments: stagedPath(sample.segments, inputs), output: "${sampleStem(task.ext.prefix ?: meta.id, index)}.adjusted.tsv"]
+        def structural = filtered && sample.structural != null ? "${filtered[index]}/filtered.sv.vcf.gz" : stagedPath(sample.structural, inputs)
+        def files = ['sv-vcf': structural, purity: stagedPath(sample.purity, inputs), segments: stagedPath(sample.segments, inputs), output: "${sampleStem(task.ext.prefix ?: meta.id, index)}.adjusted.tsv"]
         [variants, '--keep-going'] + flags(files + settings + sample.details)
     }
     """

@@ -23,21 +23,27 @@ def with_copy_number(mutations: Mutations, contig_lengths: Mapping[str, int], se
     if (mutations.pos == UNKNOWN).all():
         raise InputError(f"{segments.file}: the mutations have no positions to place in these segments.")
     _check_builds(mutations, contig_lengths, segments)
-    states, state_of = np.unique([segments.total, segments.minor, segments.subclonal], axis=1, return_inverse=True)
-    layers, state_sum, state_squares = _cover(mutations, segments, state_of.ravel())
+    placed, any_covered = in_segments(mutations, segments)
     shares_chromosomes = not set(mutations.chromosomes[0]).isdisjoint(segments.chromosomes[0])
-    if not (shares_chromosomes if segments.gaps else layers.any()):
+    if not (shares_chromosomes if segments.gaps else any_covered):
         raise InputError(
             f"{segments.file}: no mutation lies in any segment. The variants are on {_some(mutations.chrom)} "
             f"and the segments on {_some(segments.chrom)}. Check that both are of this sample and one genome build."
         )
+    return placed
+
+
+def in_segments(mutations: Mutations, segments: Segments) -> tuple[Mutations, bool]:
+    """With their copy numbers, and whether any of them lies in a segment."""
+    states, state_of = np.unique([segments.total, segments.minor, segments.subclonal], axis=1, return_inverse=True)
+    layers, state_sum, state_squares = _cover(mutations, segments, state_of.ravel())
     # The states of the covering segments are all equal exactly when their variance is 0.
     agreed = (layers > 0) & (state_sum**2 == state_squares * layers)
     total, minor, subclonal = np.where(agreed, states.astype(np.int16)[:, state_sum // layers.clip(min=1)], UNKNOWN)
     if segments.gaps:
         baseline = (layers == 0) & mutations.autosomal
         total[baseline], minor[baseline] = segments.gaps
-    return replace(mutations, total_cn=total, minor_cn=minor, subclonal_cn=subclonal == 1)
+    return replace(mutations, total_cn=total, minor_cn=minor, subclonal_cn=subclonal == 1), bool(layers.any())
 
 
 def _check_builds(mutations: Mutations, contig_lengths: Mapping[str, int], segments: Segments) -> None:

@@ -27,6 +27,7 @@ from vafscope.read.alignments import count_reads
 from vafscope.report import patient_tables
 from vafscope.report.patient_charts import patient_charts
 from vafscope.report.patient_page import patient_page
+from vafscope.report.structural import junction_lines
 from vafscope.run.guides import Guides
 from vafscope.signatures.stage import Spectra
 from vafscope.support.errors import InputError
@@ -62,6 +63,11 @@ class PatientAnalysis(WithSpectra):
     def mutations(self) -> "pd.DataFrame":
         """The columns of the patient's `mutations.tsv.gz`."""
         return frame(patient_tables.mutation_lines(self._joined))
+
+    @property
+    def structural(self) -> "pd.DataFrame":
+        """The columns of the patient's `structural.tsv`."""
+        return frame(junction_lines(self.result))
 
     @property
     def newick(self) -> str:

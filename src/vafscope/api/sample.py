@@ -25,18 +25,20 @@ from vafscope.api.values import (
 )
 from vafscope.cluster.stage import Clustered
 from vafscope.core.options import ClusteringMethod
-from vafscope.core.result import Result
+from vafscope.core.result import Result, Structural
 from vafscope.core.samples import Sample
 from vafscope.files.reading import forget_pipes
 from vafscope.files.writing import write_text
 from vafscope.read.facts import stated_facts
 from vafscope.report.pages import sample_page
 from vafscope.report.sample_charts import sample_charts
+from vafscope.report.structural import structural_lines
 from vafscope.report.summary import Row, summary_row
 from vafscope.run.guides import Guides
 from vafscope.run.sample import infer, read_and_adjust
 from vafscope.signatures.stage import Spectra
 from vafscope.store.mutation_table import mutation_lines
+from vafscope.support.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -68,12 +70,17 @@ class Analysis(WithSpectra):
         """The columns of `mutations.tsv.gz`, in the order of the input, less the rows that had no usable counts."""
         return frame(mutation_lines(self._clustered))
 
+    @property
+    def structural(self) -> "pd.DataFrame":
+        """The columns of `structural.tsv`."""
+        return frame(structural_lines(self.result.structural or Structural(file="")))
+
     @cached_property
     def _spectra(self) -> Spectra:
         return self._guides.sample_spectra(self._clustered)
 
     def plot(self, name: str = "histogram") -> Figure:
-        """One of the report's figures: histogram, genome, power, clones, spectra, or a parameter's posterior."""
+        """One of histogram, genome, structural, power, clones and spectra, or a parameter's posterior."""
         return named_figure(sample_charts(self._clustered, self._spectra), name)
 
     def save_report(self, path: str | PathLike[str]) -> None:
@@ -89,6 +96,7 @@ def analyse(
     purity: float | str | PathLike[str] | None = None,
     segments: "FileOrTable | None" = None,
     *,
+    structural: FileName | None = None,
     sample: str = "sample",
     tumour: str | None = None,
     normal: str | None = None,
@@ -114,6 +122,7 @@ def analyse(
             `major_cn` and `minor_cn`; or the path of any variant file.
         purity: A fraction, a text such as "80%", or a purity file. Without one it is fitted.
         segments: A DataFrame with `chrom`, `start`, `end`, `major_cn` and `minor_cn`, or a segment file.
+        structural: A VCF of structural calls, to be placed in their clones.
         time: When the biopsy was taken, for `analyse_patient`: a number or a date.
         fixed_purity: Use the purity as it is. Otherwise enough mutations can move it.
         accept_filters: Flags that do not fail a call.
@@ -136,5 +145,10 @@ def analyse(
     ):
         assert variants
         row = Sample(sample, variants, facts, purity_file, copy_number, patient=patient, tumour=tumour, normal=normal)
-        row = replace(row, time=None if time is None else str(time))
-        return Analysis(infer(read_and_adjust(row, reading), settings), guides)
+        row = replace(
+            row, time=None if time is None else str(time), structural=Path(structural) if structural else None
+        )
+        adjusted = read_and_adjust(row, reading)
+        if (found := adjusted.result.structural) and found.fault:
+            raise InputError(found.fault)
+        return Analysis(infer(adjusted, settings), guides)

@@ -57,19 +57,8 @@ def frame(lines: Iterable[str]) -> "pd.DataFrame":
     import pandas as pd
 
     names = (
-        "chrom",
-        "ref",
-        "alt",
-        "gene",
-        "protein_change",
-        "mutation_id",
-        "clone",
-        "parent",
-        "sample",
-        "other_sample",
-        "patient",
-        "group",
-        "other_group",
+        *("chrom", "other_chrom", "ref", "alt", "gene", "protein_change", "mutation_id", "id", "mate_id"),
+        *("clone", "parent", "sample", "other_sample", "patient", "group", "other_group"),
     )
     text = io.StringIO("".join(lines))
     return pd.read_csv(

@@ -11,6 +11,7 @@ from vafscope.adjust.usable import Use
 from vafscope.cluster.assign import Assignment, assign
 from vafscope.cluster.checks import dispersions_for, measured_fit
 from vafscope.cluster.mixture import Mixture, fit_mixture
+from vafscope.cluster.structural import placed_calls
 from vafscope.cluster.tume import binomial_bands, gaussian_mixture
 from vafscope.core.clones import CLONES
 from vafscope.core.count_groups import CountGroups
@@ -74,6 +75,7 @@ def cluster(adjusted: Adjusted, predicted: Result, method: ClusteringMethod | No
         # Estimates that carry no verdict must not shape the mutations' clones either.
         result.prediction = None
         clustered = _fit_and_assign(result, clustered.adjusted, purity, method) if purity else clustered
+    result.structural = placed_calls(result)
     return clustered
 
 

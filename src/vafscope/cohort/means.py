@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vafscope.core.patient import Interval
 from vafscope.core.quantities import SPREADS_TO_THE_END
-from vafscope.core.result import Estimate
+from vafscope.core.result import Estimate, Interval
 from vafscope.support.arrays import Floats
 
 # Fewer samples show no spread to judge a mean by.

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from vafscope.core.patient import Interval
 from vafscope.core.quantities import INTERVAL
+from vafscope.core.result import Interval
 from vafscope.support.arrays import Floats
 
 _BINS = 200

@@ -10,8 +10,7 @@ import numpy as np
 
 from vafscope.cohort.means import Mean, group_mean
 from vafscope.cohort.shares import GroupEvidence, share_difference, share_interval, share_posterior
-from vafscope.core.patient import Interval
-from vafscope.core.result import Call, Result
+from vafscope.core.result import Call, Interval, Result
 from vafscope.support.arrays import Floats
 
 EVERYONE = "all"

@@ -20,6 +20,10 @@ Method = Annotated[
     Literal["pooled", "tca"] | None,
     typer.Option(help="One calibrated model on all sources, or the TLsub paper's vote.  [default: pooled]"),
 ]
+Overrule = Annotated[
+    list[str] | None,
+    typer.Option(help="Let the filter pass calls with this flag, though it is unknown or not somatic; repeatable."),
+]
 Threshold = Annotated[float, typer.Option(min=0, max=1, help="Calls pass above this probability.")]
 
 
@@ -41,3 +45,7 @@ def filter_inputs(models: Sequence[str], sources: "Sequence[SourceFiles]") -> li
     from vafscope.models.shipped import filter_model_path
 
     return [*map(filter_model_path, models), *(path for source in sources for path in source.files)]
+
+
+def overruled_flags(given: Sequence[str] | None) -> list[str]:
+    return [flag.strip() for text in given or () for flag in text.split(",")]

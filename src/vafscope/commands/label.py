@@ -17,8 +17,8 @@ def label(
     """Label calls as true or false, as the filter does with its sources."""
     from vafscope.files import tsv
     from vafscope.files.writing import protect_inputs, write_text
-    from vafscope.filter.call_sets import KINDS
     from vafscope.filter.sources import SourceFiles, read_sources
+    from vafscope.read.junctions import KINDS
 
     protect_inputs([output], [vcf, truth, reference])
     ((found,),) = read_sources([SourceFiles(vcf, truth, None, tumour, reference)]).values()

@@ -13,6 +13,7 @@ def purity_adjust(
     purity_table: options.PurityTable = None,
     fixed_purity: options.FixedPurity = False,
     segments: Annotated[Path | None, typer.Option(help="Copy-number segments.")] = None,
+    sv_vcf: Annotated[Path | None, typer.Option(help="Structural calls, to be placed in their clones.")] = None,
     ploidy: Annotated[
         float | None, options.bounded("ploidy", "Mean copy number; 2 for a genome that is not doubled.")
     ] = None,
@@ -48,6 +49,7 @@ def purity_adjust(
         facts=facts._replace(doublings=doublings),
         purity_file=purity_file,
         segments=segments,
+        structural=sv_vcf,
         patient=patient,
         tumour=tumour,
         normal=normal,

@@ -24,6 +24,7 @@ def run(
     ] = None,
     filter_sources: Annotated[Path | None, typer.Option(help="Filter calls first, as learned from this sheet.")] = None,
     filter_method: filter_options.Method = None,
+    filter_overrule: filter_options.Overrule = None,
     fasta: options.Fasta = None,
     signatures: options.Signatures = None,
     group_by: options.GroupBy = None,
@@ -52,10 +53,9 @@ def run(
         from vafscope.filter.stage import Filtering, gather_filters
 
         sources = filter_options.source_files(filter_sources, None)
-        filtering = Filtering(gather_filters(filter_model or (), sources, filter_method, seed))
+        filters = gather_filters(filter_model or (), sources, filter_method, seed)
+        filtering = Filtering(filters, overruled=filter_options.overruled_flags(filter_overrule))
         inputs += filter_options.filter_inputs(filter_model or (), sources)
-    elif any(sample.structural for sample in samples):
-        options.tell(["Warning: the sheet's sv_vcf files are only filtered, and no filter was asked for."])
 
     settings = Settings(model, Assumptions(tumour_size, death_ratio), seed, clustering, reading)
     results, errors, warnings = run_cohort(samples, settings, filtering, output, inputs)

@@ -16,6 +16,7 @@ def tlsub_filter(
     ] = None,
     method: filter_options.Method = None,
     threshold: filter_options.Threshold = 0.5,
+    overrule: filter_options.Overrule = None,
     tumour: options.Tumour = None,
     sample: Annotated[str | None, typer.Option(help="The sample's name, in case the file uses it.")] = None,
     patient: options.Patient = None,
@@ -37,12 +38,7 @@ def tlsub_filter(
 
     labelled = filter_options.source_files(sources, pairs)
     protect_inputs([output, sv_output], [vcf, sv_vcf, sources, *filter_options.filter_inputs(model or (), labelled)])
-    filtering = Filtering(gather_filters(model or (), labelled, method, seed), threshold)
+    flags = filter_options.overruled_flags(overrule)
+    filtering = Filtering(gather_filters(model or (), labelled, method, seed), threshold, flags)
     files = [(vcf, output), *([(sv_vcf, sv_output)] if sv_vcf and sv_output else [])]
-    outcomes = filter_files(filtering, files, SampleNames(tumour, sample, patient, normal), keep_going)
-    for (calls, _), outcome in zip(files, outcomes, strict=False):
-        options.tell([f"{calls.name}: {outcome.passed} of {outcome.records} pass."])
-        if outcome.unscored:
-            options.tell(
-                [f"{outcome.unscored} are of a kind that the filter never saw, and keep the caller's verdict."]
-            )
+    options.tell(filter_files(filtering, files, SampleNames(tumour, sample, patient, normal), keep_going))

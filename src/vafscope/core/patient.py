@@ -4,20 +4,12 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from vafscope.core.result import Provenance, Record
+from vafscope.core.result import Interval, Provenance, Record
 
 Fate = Literal["swept", "grew", "shrank", "absent", "cannot tell"]
 # In place of a clone's number: for a mutation, and for the trunk's parent.
 TAIL, NO_PARENT = -1, -1
 Reading = Literal["agrees", "mixing", "tail", "differs"]
-
-
-class Interval(Record):
-    """An estimate and its 89% interval."""
-
-    value: float
-    lo: float
-    hi: float
 
 
 class JoinedBiopsy(Record):
@@ -39,6 +31,7 @@ class Clone(Record):
     mutations: int
     lost: int  # of those, how many some of its cells have lost with an allele
     fractions: list[Interval]  # in each biopsy, with its descendants
+    structural: int = 0  # the junctions that are likeliest to be its own
 
     @property
     def parent_support(self) -> float | None:
@@ -78,6 +71,23 @@ class OwnSubclone(Record):
     explanation: str
 
 
+class SharedJunction(Record):
+    """A structural variant of any biopsy, placed on the tree."""
+
+    type: str
+    chrom: str
+    pos: int
+    other_chrom: str | None
+    other_pos: int | None
+    clone: str  # or `tail`
+    p_clone: float
+    cell_fractions: list[float | None]  # in each biopsy that called it
+
+    @property
+    def seen_in(self) -> int:
+        return sum(fraction is not None for fraction in self.cell_fractions)
+
+
 class Patient(BaseModel):
     format_version: Literal[1] = 1
     vafscope_version: str
@@ -94,4 +104,5 @@ class Patient(BaseModel):
     read_error: float | None = None
     changes: list[Change] = []
     own_subclones: list[OwnSubclone] = []
+    junctions: list[SharedJunction] = []
     provenance: Provenance = Provenance()

@@ -9,6 +9,11 @@ Call = Literal["selection", "neutral", "inconclusive", "not_assessable", "failed
 Sex = Literal["male", "female"]
 OptionValue = str | int | float | bool | list[str] | dict[str, str] | None
 Stage = Literal["purity-adjust", "featurize", "predict", "cluster"]
+# Notes that start so are also warnings on the terminal.
+STRUCTURAL_FAULT, FAR_FROM_SOURCES = (
+    "The structural calls could not be placed.",
+    "These calls lie far from every source",
+)
 # A used purity this near to the given one counts as given, since copy-number tools differ by as much.
 _PURITY_TOLERANCE = 0.05
 
@@ -25,6 +30,14 @@ class Estimate(Record):
     hi: float
     quantiles: list[float] = []  # at 1%, 3%, ..., 99%
     mostly_prior: bool = False  # the data hardly narrowed it
+
+
+class Interval(Record):
+    """An estimate and its 89% interval."""
+
+    value: float
+    lo: float
+    hi: float
 
 
 class Source(Record):
@@ -135,6 +148,42 @@ class Fit(Record):
     neutral_excess_noise: float | None = None
 
 
+class StructuralCall(Record):
+    """One junction. Its two records count once."""
+
+    id: str
+    mate_id: str | None = None
+    type: str  # DEL, DUP, INV, INS, BND between chromosomes, or SGL where the other side is unknown
+    chrom: str
+    pos: int
+    other_chrom: str | None
+    other_pos: int | None
+    variant_reads: float | None
+    reference_reads: float | None
+    efficiency: float = 1.0  # the caller's odds of variant reads over the true odds
+    use: str = "used"  # or why it has no cell fraction
+    total_cn: float | None = None  # the mean of its two ends
+    major_cn: int | None = None
+    normal_cn: float | None = None
+    cell_fraction: Interval | None = None  # from its own reads
+    multiplicity: int | None = None
+    probabilities: dict[str, float] = {}  # by clone
+
+    @property
+    def clone(self) -> str | None:
+        return max(self.probabilities, key=self.probabilities.__getitem__, default=None)
+
+
+class Structural(Record):
+    """A sample's passing structural calls."""
+
+    file: str
+    caller: str | None = None
+    fault: str | None = None  # the file could not be used
+    notes: list[str] = []
+    calls: list[StructuralCall] = []
+
+
 class Thresholds(Record):
     """Where a model's calls change. `core.verdict` holds the rules, and the values for new models."""
 
@@ -184,6 +233,7 @@ class Result(Record):
     thresholds: Thresholds | None = None
     stronger_data: str | None = None  # what would give the power for a verdict, where that is lacking
     fit: Fit | None = None
+    structural: Structural | None = None
     provenance: Provenance = Provenance()
     # How the patient's joint fit reads each subclone. Only the cohort knows it, so it is not stored here.
     joint_readings: list[str] = Field(default=[], exclude=True)

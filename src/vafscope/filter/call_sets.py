@@ -1,24 +1,14 @@
 """A VCF's calls as a matrix of features, with what is needed to label them and to pair their mates."""
 
-import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import cached_property
 
-from vafscope.read.vcf_text import info_value
-from vafscope.support.arrays import Flags, Floats, Integers
+import numpy as np
 
-SNV, INDEL, STRUCTURAL = KINDS = ("SNV", "indel", "structural")
-_BREAKEND = re.compile(r"([A-Za-z.]*)([\[\]])(.+):(\d{1,15})[\[\]]")
-
-
-class Site(NamedTuple):
-    """The columns of a record that say which variant it is."""
-
-    chrom: str
-    pos: int
-    ref: str
-    alt: str
-    info: str
+from vafscope.filter.feature_sets import RELATIVE
+from vafscope.read.junctions import Site
+from vafscope.support.arrays import Floats, Integers
 
 
 @dataclass(frozen=True)
@@ -29,47 +19,21 @@ class CallSet:
     features: Floats
     kind: Integers  # an index into `KINDS`
     event: Integers  # breakend mates share the row number of the first
-    caller_passed: Flags
+    verdicts: list[str]  # the distinct values of the caller's FILTER
+    verdict: Integers  # each call's index among them
     sites: list[Site] = field(default_factory=list)  # kept only for labelling
 
+    @cached_property
+    def median_depths(self) -> tuple[float, float]:
+        """Of the tumour and of the normal; NaN where the calls have none."""
+        depths = (self.features[:, self.names.index(name)] for name in ("depth", "normal_depth"))
+        tumour, normal = (float(np.median(each[each > 0])) if (each > 0).any() else np.nan for each in depths)
+        return tumour, normal
 
-def kind_of(ref: str, alt: str) -> int:
-    """By the first alternative allele. Substitutions of several bases count as SNVs."""
-    first = alt.partition(",")[0]
-    if not first.isalpha() or abs(len(first) - len(ref)) >= 50:
-        return KINDS.index(STRUCTURAL if first not in ("*", ".") else INDEL)
-    return KINDS.index(SNV if len(first) == len(ref) else INDEL)
-
-
-class Junction(NamedTuple):
-    """Two breakpoints in genome order. The type of a breakend within one chromosome follows from its strands."""
-
-    type: str
-    chrom: str
-    pos: int
-    interval: tuple[int, int]
-    other_chrom: str
-    other_pos: int
-    other_interval: tuple[int, int]
-
-    @classmethod
-    def of(cls, site: Site) -> "Junction":
-        kind, chrom = info_value(site.info, "SVTYPE").partition(":")[0] or site.alt.strip("<>")[:3], site.chrom
-        if breakend := _BREAKEND.match(site.alt):
-            chrom, end = breakend[3], int(breakend[4])
-            joins_left, other_joins_left = bool(breakend[1]), breakend[2] == "]"
-            kind = "INV" if joins_left == other_joins_left else "DEL" if joins_left == (site.pos <= end) else "DUP"
-        else:
-            chrom = info_value(site.info, "CHR2") or chrom
-            stated = info_value(site.info, "POS2") or info_value(site.info, "END")
-            end = int(stated) if re.fullmatch(r"[0-9]{1,15}", stated) else site.pos + len(site.ref) - 1
-            if site.alt.isalpha() and kind not in ("DUP", "INV"):
-                kind = "DEL" if len(site.ref) > len(site.alt) else "INS"
-        near = _interval(site.info, "CIPOS")
-        ends = sorted([(site.chrom, site.pos, near), (chrom, end, _interval(site.info, "CIEND", near))])
-        return cls(kind if chrom == site.chrom else "BND", *ends[0], *ends[1])
-
-
-def _interval(info: str, key: str, absent: tuple[int, int] = (0, 0)) -> tuple[int, int]:
-    found = re.fullmatch(r"(-?[0-9]{1,9}),(-?[0-9]{1,9})", info_value(info, key))
-    return (int(found[1]), int(found[2])) if found else absent
+    def columns(self, names: Sequence[str], rows: slice | Integers) -> Floats:
+        """A name that ends in `RELATIVE` gives its field over the sample's median depth."""
+        tumour, normal = self.median_depths
+        own_depth = (normal if name.startswith(("N/", "normal_")) else tumour for name in names)
+        scales = [depth if name.endswith(RELATIVE) else 1 for name, depth in zip(names, own_depth, strict=True)]
+        places = [self.names.index(name.removesuffix(RELATIVE)) for name in names]
+        return np.asarray(self.features[rows].take(places, axis=1) / np.array(scales, np.float32))

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from vafscope.filter import tca
+from vafscope.filter.flags import flags_of, standing_flags
 from vafscope.filter.labels import Labelled
-from vafscope.filter.model import fit_filter
+from vafscope.filter.model import fit_filter, is_deeper
 from vafscope.filter.pooled import locus_folds
 from vafscope.support.arrays import Flags, Floats
 from vafscope.support.errors import InputError
@@ -46,7 +47,7 @@ class Evaluation:
         if len(self.sources) < 2:
             raise InputError(f"Evaluation holds out one source at a time, so it needs two of {self.sources[0].caller}.")
         if method == "caller":
-            return np.concatenate([source.caller_passed for source in self.sources])[None] * 1.0
+            return np.array([[not flags_of(verdict) for source in self.sources for verdict in source.verdict]], float)
         ends = np.cumsum([len(source.true) for source in self.sources])
         chrom = [name for source in self.sources for name in source.chrom]
         pos = np.concatenate([source.pos for source in self.sources])
@@ -63,7 +64,7 @@ class Evaluation:
                 raise InputError("Evaluation holds out one proportion at a time, so it needs sources of two.")
             judged = np.flatnonzero(folds[seed][index] == fold)
             if len(judged):
-                chances[row, ends[index] - len(target.true) + judged] = _judge(others, target, method, seed)[judged]
+                chances[row, ends[index] - len(target.true) + judged] = judge(others, target, method, seed)[judged]
         return chances
 
     def scores(self, method: str) -> Iterator[Score]:
@@ -112,13 +113,17 @@ class Evaluation:
 
 
 def _subset(source: Labelled, kept: Flags) -> Labelled:
-    arrays = {name: getattr(source, name)[kept] for name in ("features", "true", "kind", "caller_passed", "pos")}
+    arrays = {name: getattr(source, name)[kept] for name in ("features", "true", "kind", "verdict", "pos")}
     return replace(source, chrom=np.array(source.chrom)[kept].tolist(), **arrays)
 
 
-def _judge(sources: Sequence[Labelled], target: Labelled, method: str, seed: int) -> Floats:
-    fitted = fit_filter(sources, "pooled" if method == "pooled" else "tca", seed)
+def judge(sources: Sequence[Labelled], target: Labelled, method: str, seed: int) -> Floats:
+    deeper = is_deeper(target.median_depth, (source.median_depth for source in sources))
+    fitted = fit_filter(sources, "pooled" if method == "pooled" else "tca", seed, deeper)
     features = target.features[:, [target.names.index(name) for name in fitted.card.features]]
-    return (
-        tca.vote(fitted.sources, features, seed, transfer=False) if method == "vote" else fitted.probability(features)
-    )
+    if method == "vote":
+        chances = tca.vote(fitted.sources, features, seed, transfer=False)
+    else:
+        chances = fitted.probability(features)
+    # A flag that stands fails a call here as it does in a filtered file.
+    return chances * np.array([not standing_flags(verdict, fitted.card.flags) for verdict in target.verdict])

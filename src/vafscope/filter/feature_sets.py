@@ -2,17 +2,19 @@
 
 A term is `I/KEY` for INFO, `T/KEY` or `N/KEY` for the tumour's or the normal's column, and `F/name` for one
 of the caller's own filters. `[i]` picks one value of a list, and `?` asks whether a flag is present.
-`a - b`, `a : b` (the ratio) and `a | b` (the share a / (a + b)) combine two terms.
+`a - b`, `a : b` (the ratio) and `a | b` (the share a / (a + b)) combine two terms. A feature that ends in `~` is taken
+over the sample's median depth. The header's other numeric fields and flags join those that are declared here.
 """
 
 from dataclasses import dataclass
+
+RELATIVE = "~"
 
 
 @dataclass(frozen=True)
 class FeatureSet:
     caller: str
     terms: str
-    mark: str = ""  # recognises a structural caller; those of small variants are in `read.callers`
 
     @property
     def features(self) -> list[str]:
@@ -25,30 +27,29 @@ PAPER = FeatureSet(
     "LUMPY",
     f"""{_INTERVALS} I/CIPOS95[1] - I/CIPOS95[0] I/CIEND95[1] - I/CIEND95[0] T/GT T/SU T/PE T/SR T/GQ T/SQ
     T/GL[0] T/GL[1] T/GL[2] T/DP T/RO T/AO T/QR T/QA T/RS T/AS T/ASC T/RP T/AP T/AB T/CN""",
-    r"^##source=LUMPY|\bSU:PE:SR\b|\bQR:QA:RS:AS\b",
 )
-STRUCTURAL = (
-    FeatureSet("LUMPY", f"{PAPER.terms} T/PE | T/SR T/AO : T/SU T/AS | T/RS T/AP | T/RP T/QA : T/AO N/SU", PAPER.mark),
+DECLARED = (
+    FeatureSet("LUMPY", f"{PAPER.terms} T/PE | T/SR T/AO : T/SU T/AS | T/RS T/AP | T/RP T/QA : T/AO N/SU"),
     FeatureSet(
         "Manta",
         f"""{_INTERVALS} I/SOMATICSCORE I/JUNCTION_SOMATICSCORE I/HOMLEN I/SVINSLEN I/BND_DEPTH I/MATE_BND_DEPTH
         T/PR[0] T/PR[1] T/SR[0] T/SR[1] N/PR[0] N/PR[1] N/SR[0] N/SR[1] T/PR[1] | T/PR[0] T/SR[1] | T/SR[0]""",
-        r"^##source=GenerateSVCandidates|\tManta[A-Z]+:",
     ),
     FeatureSet(
         "Delly",
         f"""{_INTERVALS} I/PE I/SR I/MAPQ I/SRMAPQ I/SRQ I/CE I/HOMLEN I/INSLEN T/GT T/GQ T/DR T/DV T/RR T/RV
         N/GT N/DV N/RV T/DV | T/DR T/RV | T/RR T/RC : T/RCL T/RC : T/RCR N/RC : N/RCL""",
-        r"SVMETHOD=EMBL\.DELLY|^##INFO=<ID=SVMETHOD,",
     ),
     FeatureSet(
         "GRIDSS",
         f"""{_INTERVALS} I/AS I/RAS I/CAS I/BA I/MQ I/BMQ I/HOMLEN I/SB I/IHOMPOS[1] - I/IHOMPOS[0] T/QUAL T/ASQ
         T/RASQ T/ASRP T/ASSR T/RP T/SR T/IC T/BQ T/BVF T/REF T/REFPAIR N/QUAL N/VF N/BVF""",
-        r"^##(gridss|esvee)Version|\tgridss\w+\t",
     ),
-)
-SMALL = (
+    FeatureSet(
+        "ESVEE",
+        """I/CIPOS[1] - I/CIPOS[0] I/IHOMPOS[1] - I/IHOMPOS[0] T/SF T/DF T/REF T/REFPAIR T/SB T/SF | T/DF N/VF""",
+    ),
+    FeatureSet("Sniffles2", "I/IMPRECISE? I/STDEV_POS I/STDEV_LEN T/GT T/GQ T/DR T/DV"),
     FeatureSet(
         "Mutect2",
         """I/TLOD I/NLOD I/NALOD I/GERMQ I/POPAF I/ECNT I/MPOS I/MBQ[0] I/MBQ[1] I/MMQ[0] I/MMQ[1] I/MFRL[1] - I/MFRL[0]

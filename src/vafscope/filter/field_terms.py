@@ -2,76 +2,78 @@
 
 import re
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from functools import cache
-from typing import Any
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from vafscope.read.callers import CALLER_FILTER
-from vafscope.read.vcf_counts import by_format, sample_fields, split_cells
-from vafscope.read.vcf_text import FILTER, INFO, Record, info_value, info_values
-from vafscope.support.arrays import Floats
+from vafscope.filter.scanning import Places, info_numbers, sample_numbers
+from vafscope.read.vcf_counts import by_format, sample_fields
+from vafscope.read.vcf_text import FORMAT, INFO, SAMPLES, Record
+from vafscope.support.arrays import Floats, Integers
+
+KEY = r"[\w.]+"
+_TERM = re.compile(rf"([ITNF])/({KEY})(?:\[(\d)\])?(\??)")
+_OPERATOR = re.compile(r"([-:|])")
 
 
-def caller_filter(record: Record) -> str:
-    """The caller's own verdict, also in a file that we have filtered before."""
-    return (CALLER_FILTER in record[INFO] and info_value(record[INFO], CALLER_FILTER).replace(",", ";")) or record[
-        FILTER
-    ]
+class Term(NamedTuple):
+    side: str
+    key: str
+    item: int
+    is_flag: bool
 
 
-class Fields:
-    def __init__(self, records: Sequence[Record], tumour: int | None, normal: int | None) -> None:
-        self.size = len(records)
-        self.filters = list(map(caller_filter, records))
-        self.infos = [f";{record[INFO]};" for record in records]
-        self.any_info = "".join(self.infos)
-        groups = list(by_format(records))
-        self.samples = {
-            side: [(rows, sample_fields(group, column, many=True)) for rows, group in groups]
-            for side, column in (("T", tumour), ("N", normal))
-        }
-        self.term, self.info = cache(self._term), cache(self._info)
-        self.items = cache(lambda field, key: split_cells(field(key), ","))
+def parse_feature(name: str) -> tuple[str, list[Term]]:
+    """Its operator, if it has one, and its terms. Raises ValueError if it is no feature."""
+    parts = _OPERATOR.split(name)
+    found = [term for part in parts[::2] if (term := _TERM.fullmatch(part))]
+    if 2 * len(found) - 1 != len(parts) or len(found) > 2:
+        raise ValueError(name)
+    return "".join(parts[1::2]), [Term(term[1], term[2], int(term[3] or 0), bool(term[4])) for term in found]
 
-    def feature(self, name: str) -> Floats:
-        first, *combined = re.split(r"([-:|])", name)
-        if not combined:
-            return self.term(first)
-        left, right = self.term(first), self.term(combined[1])
+
+class FieldReader:
+    """Gives the named features of one file's records."""
+
+    def __init__(self, names: Sequence[str], tumour: int | None, normal: int | None) -> None:
+        self._features, self._columns = [parse_feature(name) for name in names], {"T": tumour, "N": normal}
+        self._terms = list(dict.fromkeys(term for _, terms in self._features for term in terms))
+        widths: dict[str, dict[str, int]] = {side: {} for side in "ITNF"}
+        for term in self._terms:
+            widths[term.side][term.key] = max(widths[term.side].get(term.key, 0), term.item + 1)
+        self._places = {side: Places.of(own) for side, own in widths.items()}
+
+    def features(self, records: Sequence[Record], verdicts: Sequence[str], verdict: Integers) -> list[Floats]:
+        """`verdict` is each record's index among `verdicts`, the distinct values of FILTER."""
+        found = {side: self._sample_numbers(records, side) for side in "TN"}
+        found["I"] = info_numbers(list(map(itemgetter(INFO), records)), self._places["I"])
+        values = {}
+        for term in self._terms:
+            places = self._places[term.side]
+            place = places.starts[places.keys.index(term.key)]
+            if term.side == "F":
+                flagged = [np.nan if flags == "." else term.key in flags.split(";") for flags in verdicts]
+                values[term] = np.array(flagged, np.float32)[verdict]
+            else:
+                own = found[term.side]
+                values[term] = (
+                    (own[:, place] == 1).astype(np.float32) if term.is_flag else own[:, place + 1 + term.item]
+                )
         with np.errstate(all="ignore"):
-            value = left - right if combined[0] == "-" else left / (right if combined[0] == ":" else left + right)
-        return np.where(np.isfinite(value), value, np.nan)
+            return [_combined(operator, *map(values.__getitem__, terms)) for operator, terms in self._features]
 
-    def release(self) -> None:
-        """The caches refer back to this object, so only a full collection would otherwise free them."""
-        del self.term, self.info, self.items
-
-    def _info(self, key: str) -> list[str] | None:
-        return info_values(self.infos, key) if f";{key}=" in self.any_info else None
-
-    def _term(self, term: str) -> Floats:
-        parsed = re.fullmatch(r"(\w)/(\w+)(?:\[(\d)\])?(\??)", term)
-        assert parsed, term
-        side, key, index, flag = parsed[1], parsed[2], int(parsed[3] or 0), bool(parsed[4])
-        if side == "F":
-            return np.array(
-                mapped(self.filters, lambda names: np.nan if names == "." else key in names.split(";")), float
-            )
-        if side == "I" and flag:
-            mark = f";{key};"
-            return (
-                np.array([mark in info for info in self.infos], float) if mark in self.any_info else np.zeros(self.size)
-            )
-        values = np.full(self.size, 0.0 if flag else np.nan)
-        for rows, field in [(slice(None), self.info)] if side == "I" else self.samples[side]:
-            if (cells := field(key)) is None:
-                continue
-            values[rows] = (
-                1 if flag else mapped(cells, _dosage) if key == "GT" else numbers(self.items(field, key)(index))
-            )
-        return values
+    def _sample_numbers(self, records: Sequence[Record], side: str) -> Floats:
+        places, column = self._places[side], self._columns[side]
+        found = places.blank(len(records))
+        if column is None or not places.keys:
+            return found
+        for rows, group in by_format(records):
+            cells = list(map(itemgetter(SAMPLES + column), group))
+            found[rows] = sample_numbers(cells, group[0][FORMAT].split(":"), places)
+            if "GT" in places.keys and (genotypes := sample_fields(group, column)("GT")):
+                found[rows, places.starts[places.keys.index("GT")] + 1] = mapped(genotypes, _dosage)
+        return found
 
 
 def mapped(values: Sequence[Any], convert: Callable[[Any], Any]) -> list[Any]:
@@ -79,16 +81,11 @@ def mapped(values: Sequence[Any], convert: Callable[[Any], Any]) -> list[Any]:
     return list(map({value: convert(value) for value in set(values)}.__getitem__, values))
 
 
-def numbers(cells: list[str]) -> Floats:
-    with suppress(ValueError):
-        return np.fromiter(map(float, cells), float, len(cells))
-    values = dict.fromkeys(cells, np.nan)
-    for cell in values:
-        try:  # noqa: SIM105 (suppress is several times slower)
-            values[cell] = float(cell)
-        except ValueError:
-            pass
-    return np.fromiter(map(values.__getitem__, cells), float, len(cells))
+def _combined(operator: str, left: Floats, right: Floats | None = None) -> Floats:
+    if right is None:
+        return left
+    value = left - right if operator == "-" else left / (right if operator == ":" else left + right)
+    return np.where(np.isfinite(value), value, np.nan)
 
 
 def _dosage(genotype: str) -> float:

@@ -7,9 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from vafscope.core.chromosomes import chromosome_name
-from vafscope.filter.call_sets import KINDS, STRUCTURAL, CallSet, Junction, Site, kind_of
+from vafscope.core.mutations import texts
+from vafscope.filter.call_sets import CallSet
 from vafscope.read.fasta import Reference
-from vafscope.support.arrays import Flags, Floats, Integers
+from vafscope.read.junctions import KINDS, STRUCTURAL, Junction, Site, kind_of
+from vafscope.support.arrays import Flags, Floats, Integers, Texts
 from vafscope.support.errors import InputError
 
 BREAKPOINT_SLACK = 50
@@ -28,9 +30,10 @@ class Labelled:
     features: Floats
     true: Flags
     kind: Integers
-    caller_passed: Flags
+    verdict: Texts  # the caller's
     chrom: list[str]
     pos: Integers
+    median_depth: float
 
 
 def label(calls: CallSet, truth: Sequence[Site], reference: Reference | None = None) -> tuple[Integers, Flags]:
@@ -58,6 +61,7 @@ def label(calls: CallSet, truth: Sequence[Site], reference: Reference | None = N
 
 def labelled(
     calls: CallSet,
+    features: list[str],
     truth: Sequence[Site],
     truth_file: str,
     name: str,
@@ -80,13 +84,14 @@ def labelled(
         name,
         proportion,
         calls.caller,
-        calls.names,
-        calls.features[rows],
+        features,
+        calls.columns(features, rows),
         true,
         calls.kind[rows],
-        calls.caller_passed[rows],
+        texts(calls.verdicts)[calls.verdict[rows]],
         [chromosome_name(site.chrom) for site in sites],
         np.array([site.pos for site in sites]),
+        calls.median_depths[0],
     )
 
 

@@ -12,6 +12,7 @@ from vafscope.support.jit import compiled
 
 _CALIBRATION_FOLDS = 3
 _BLOCK = 20_000
+_ROWS_TOGETHER = 32
 
 
 class Trees(NamedTuple):
@@ -44,14 +45,26 @@ class Trees(NamedTuple):
 
 @compiled
 def _log_odds(features: Floats, trees: Trees) -> Floats:
-    totals = np.zeros(len(features))
-    for row in range(len(features)):
-        for node in trees.roots:
-            while trees.left[node] > 0:
-                value = features[row, trees.feature[node]]
-                goes_left = trees.missing_left[node] if np.isnan(value) else value <= trees.threshold[node]
-                node = trees.left[node] if goes_left else trees.right[node]
-            totals[row] += trees.value[node]
+    """Many rows take each step together and without branching, which is several times quicker than row by row."""
+    roots, feature, threshold, missing_left, left, right, leaf_value = trees
+    nodes = np.arange(len(left))
+    steps = np.column_stack((np.where(left > 0, left, nodes), np.where(left > 0, right, nodes))).astype(np.uint32)
+    feature, totals = feature.astype(np.uint32), np.zeros(len(features))
+    at = np.zeros(_ROWS_TOGETHER, np.uint32)
+    for start in range(0, len(features), _ROWS_TOGETHER):
+        rows = features[start : start + _ROWS_TOGETHER]
+        for root in roots:
+            at[:], unfinished = root, 1
+            while unfinished:
+                unfinished = 0
+                for row in range(len(rows)):
+                    node = at[row]
+                    value = rows[row, feature[node]]
+                    goes_right = (value > threshold[node]) | ((value != value) & ~missing_left[node])
+                    at[row] = steps[node, np.uint32(goes_right)]
+                    unfinished |= left[at[row]]
+            for row in range(len(rows)):
+                totals[start + row] += leaf_value[at[row]]
     return totals
 
 
@@ -90,18 +103,19 @@ def _boost(names: list[str], features: Floats, true: Flags, seed: int) -> Trees:
     features, true = np.vstack([features, _with_gaps(names, features[extra], rng)]), np.append(true, true[extra])
     features[:, np.isnan(features).all(axis=0)] = 0
     booster = HistGradientBoostingClassifier(
-        max_iter=130,
-        learning_rate=0.08,
+        max_iter=200,
+        learning_rate=0.06,
         max_leaf_nodes=12,
         min_samples_leaf=min(10, len(true) // 10 + 1),
-        max_features=0.3,
+        max_features=0.18,
         max_bins=64,
         l2_regularization=1,
         early_stopping=False,
         random_state=seed,
     ).fit(features, true)
     trees = _flattened(booster)
-    # scikit-learn has no public view of these trees, so check that they were read rightly.
+    # scikit-learn has no public view of these trees. pyproject.toml admits only the versions that were tested, and this
+    # checks that they were read rightly.
     if not np.allclose(_log_odds(features[:200], trees), booster.decision_function(features[:200]), atol=1e-6):
         raise RuntimeError("This version of scikit-learn stores its trees in a way that vafscope does not know")
     return trees
@@ -109,7 +123,7 @@ def _boost(names: list[str], features: Floats, true: Flags, seed: int) -> Trees:
 
 def _with_gaps(names: list[str], features: Floats, rng: np.random.Generator) -> Floats:
     """Other versions of a caller lack some fields, and raw calls lack all of its filters. Teach the trees both."""
-    fields = ["F" if name.startswith("F/") else re.sub(r"[\[?|:-].*", "", name) for name in names]
+    fields = ["F" if name.startswith("F/") else re.sub(r"[\[?|:~-].*", "", name) for name in names]
     distinct, index = np.unique(fields, return_inverse=True)
     chance = np.array([0.5 if field == "F" else 0.15 * ("/" in field or "normal" in field) for field in distinct])
     return np.where((rng.random((len(features), len(distinct))) < chance)[:, index], np.float32("nan"), features)

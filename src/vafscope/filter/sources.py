@@ -8,13 +8,14 @@ from pathlib import Path
 from vafscope.core.samples import SampleNames
 from vafscope.files.rows import MISSING, parse_number
 from vafscope.files.table import describe_opening, find_table
-from vafscope.filter.call_sets import Site
-from vafscope.filter.features import read_call_set
+from vafscope.filter.features import caller_of, declared_features, offered_features, read_call_set
 from vafscope.filter.labels import Labelled, labelled
+from vafscope.read.callers import without_contigs
 from vafscope.read.fasta import open_reference
+from vafscope.read.junctions import Site
 from vafscope.read.sheet import sheet_path
 from vafscope.read.vcf import positions
-from vafscope.read.vcf_text import ALT, CHROM, FILTER, INFO, REF, open_vcf
+from vafscope.read.vcf_text import FILTER, open_vcf
 from vafscope.support.errors import InputError
 from vafscope.support.limits import MAX_SAMPLES
 
@@ -59,22 +60,30 @@ def read_sources_sheet(path: Path, base: Path | None = None) -> list[SourceFiles
     return sources
 
 
-def read_sources(sources: Sequence[SourceFiles]) -> dict[str, list[Labelled]]:
-    """The labelled calls, by caller."""
+def read_sources(sources: Sequence[SourceFiles], declared: bool = True) -> dict[str, list[Labelled]]:
+    """The labelled calls, by caller. Without the `declared` features, each is read as an unknown caller's is."""
+    callers, headers = [], dict[str, list[str]]()
+    for vcf in (open_vcf(source.vcf) for source in sources):
+        callers.append(caller_of(vcf))
+        headers.setdefault(callers[-1], []).append(without_contigs(vcf.header))
+    features = {
+        caller: offered_features(declared_features(caller) if declared else [], own) for caller, own in headers.items()
+    }
     by_caller: dict[str, list[Labelled]] = {}
     names = [source.vcf.name for source in sources]
-    for number, source in enumerate(sources, 1):
-        calls = read_call_set(source.vcf, SampleNames(source.tumour), keep_sites=True)
+    for number, (source, caller) in enumerate(zip(sources, callers, strict=True), 1):
+        calls = read_call_set(source.vcf, SampleNames(source.tumour), features[caller], keep_sites=True)
         name = source.vcf.name + f" (source {number})" * (names.count(source.vcf.name) > 1)
         reference = open_reference(source.reference) if source.reference else None
-        found = labelled(calls, read_truth(source.truth), source.truth.name, name, source.proportion, reference)
-        by_caller.setdefault(calls.caller, []).append(found)
+        truth = read_truth(source.truth)
+        found = labelled(calls, features[caller], truth, source.truth.name, name, source.proportion, reference)
+        by_caller.setdefault(caller, []).append(found)
     return by_caller
 
 
 def read_truth(path: Path) -> list[Site]:
     return [
-        Site(record[CHROM], pos, record[REF], record[ALT], record[INFO])
+        Site.of(record, pos)
         for records in open_vcf(path).batches
         for record, pos in zip(records, positions(records, path.name).tolist(), strict=True)
         if not {"PASS", "."}.isdisjoint(record[FILTER].split(";"))

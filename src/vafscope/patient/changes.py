@@ -6,7 +6,8 @@ from math import hypot, log
 
 import numpy as np
 
-from vafscope.core.patient import Change, Clone, Fate, Interval, JoinedBiopsy
+from vafscope.core.patient import Change, Clone, Fate, JoinedBiopsy
+from vafscope.core.result import Interval
 from vafscope.patient.counts import JointCounts
 from vafscope.patient.joint import JointFit
 from vafscope.patient.matching import observed_fractions

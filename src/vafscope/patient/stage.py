@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from vafscope.cluster.stage import Clustered
-from vafscope.core.patient import TAIL, Clone, Interval, JoinedBiopsy, Patient
+from vafscope.core.patient import TAIL, Clone, JoinedBiopsy, Patient
 from vafscope.core.quantities import SPREADS_TO_THE_END
-from vafscope.core.result import Provenance, Result
+from vafscope.core.result import Interval, Provenance, Result
 from vafscope.patient.agreement import own_subclones
 from vafscope.patient.answer import answer
 from vafscope.patient.biopsy import Biopsy
@@ -17,6 +17,7 @@ from vafscope.patient.joint import JointFit, fit_jointly
 from vafscope.patient.kinship import related
 from vafscope.patient.matching import Matched, ReadCounter, match, observed_fractions
 from vafscope.patient.search import MAX_CLONES
+from vafscope.patient.structural import shared_junctions
 from vafscope.patient.thresholds import called_apart
 from vafscope.patient.times import elapsed_times
 from vafscope.support.arrays import Floats
@@ -84,6 +85,9 @@ def join_biopsies(record: Patient, samples: Iterable[Clustered], counters: Mappi
     record.changes = list(changes(record.biopsies, record.clones, matched.counts, fit))
     results = [biopsy.result for biopsy in biopsies]
     record.own_subclones = list(own_subclones(results, record.biopsies, record.clones, matched.own_clone, fit.clone))
+    record.junctions = shared_junctions(results, fit)
+    for clone in record.clones:
+        clone.structural = sum(junction.clone == clone.name for junction in record.junctions)
     record.answer = answer(record.biopsies, record.clones, record.changes)
     record.notes += _notes(record, biopsies, matched, fit)
     return Joined(record, matched, fit)

@@ -18,6 +18,7 @@ class Layout:
     per_base: str = ""
     needs: str = ""  # further terms that must be present
     in_info: bool = False
+    single_breakends: bool = False  # it holds only for these
 
 
 # Files can be merged from several callers, so each record takes the first layout that it has values for.
@@ -47,11 +48,24 @@ STRUCTURAL_LAYOUTS = (
     Layout(alt="PR[1] SR[1]", ref="PR[0] SR[0]"),  # Manta
     Layout(alt="PR[1]", ref="PR[0]"),
     Layout(alt="DV RV", ref="DR RR"),  # Delly
-    Layout(alt="VF", ref="REF REFPAIR"),  # GRIDSS
+    Layout(alt="DV", ref="DR"),  # Sniffles2, and other callers of long reads
+    Layout(alt="BVF", ref="REF REFPAIR", single_breakends=True),  # GRIDSS
+    Layout(alt="VF", ref="REF REFPAIR"),  # GRIDSS and ESVEE
+    Layout(alt="AD", depth="DP", needs="DR"),  # SvABA
 )
 
 # What tlsub-filter writes.
-FILTER_MARK, CALLER_FILTER = "##tlsub_filter=", "CALLER_FILTER"
+FILTER_MARK, FILTER_WARNING, CALLER_FILTER = "##tlsub_filter=", "##tlsub_warning=", "CALLER_FILTER"
+# By name, the marks of the callers of structural variants.
+STRUCTURAL_CALLERS = {
+    "LUMPY": r"^##source=LUMPY|\bSU:PE:SR\b|\bQR:QA:RS:AS\b",
+    "Manta": r"^##source=GenerateSVCandidates|\tManta[A-Z]+:",
+    "Delly": r"SVMETHOD=EMBL\.DELLY|^##INFO=<ID=SVMETHOD,",
+    "ESVEE": r"^##[eE]sveeVersion",
+    "GRIDSS": r"^##gridssVersion|\tgridss\w+\t",
+    "Sniffles2": r"^##source=Sniffles2",
+    "svaba": r"^##source=svaba",
+}
 
 
 @dataclass(frozen=True)
@@ -134,6 +148,11 @@ def recognise(opening: str) -> list[Caller]:
     """Every caller whose marks a header and first record have, since merged files have several."""
     opening = without_contigs(opening)
     return [caller for caller in CALLERS if re.search(caller.mark, opening, re.MULTILINE)] or [OTHER]
+
+
+def structural_caller(opening: str) -> str | None:
+    opening = without_contigs(opening)
+    return next((name for name, mark in STRUCTURAL_CALLERS.items() if re.search(mark, opening, re.MULTILINE)), None)
 
 
 def without_contigs(header: str) -> str:

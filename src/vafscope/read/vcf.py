@@ -13,7 +13,7 @@ import numpy as np
 from vafscope.core.mutations import UNKNOWN, Mutations, texts
 from vafscope.core.samples import SampleNames
 from vafscope.read.caller_verdicts import UNSET, FilterRule, Pairing, ReadOptions, doubt
-from vafscope.read.callers import FILTER_MARK, OTHER, Caller, recognise, without_contigs
+from vafscope.read.callers import FILTER_MARK, FILTER_WARNING, OTHER, Caller, recognise, without_contigs
 from vafscope.read.calls import FAILED_FILTER, NOT_FILTERED, NOT_SOMATIC, Calls, Tally, carried_by_normal, middle_bases
 from vafscope.read.population import PopulationFields
 from vafscope.read.sample_names import several_tumours
@@ -82,6 +82,7 @@ def read_vcf(path: Path, names: SampleNames, options: ReadOptions) -> Calls:
     kept = tally.sift_counts(kept, alt_reads, depth)
 
     notes = [caller.note] if caller.note else []
+    notes += filter_warnings(vcf.header)
     if len(vcf.samples) > 2:
         notes.append(f"The file has {len(vcf.samples)} samples, of which one was read.")
     name = " + ".join(each.name for each in callers if each is caller or not each.compare_genotypes)
@@ -89,6 +90,10 @@ def read_vcf(path: Path, names: SampleNames, options: ReadOptions) -> Calls:
     source = tally.source(name, None if tumour is None else vcf.samples[tumour], rule, notes, reason)
     source.filtered_by = filtered_by[1] if filtered_by else None
     return Calls(replace(sites, alt_reads=alt_reads, depth=depth)[kept], source, contig_lengths=lengths)
+
+
+def filter_warnings(header: str) -> list[str]:
+    return re.findall(rf"^{FILTER_WARNING}(.*)", header, re.MULTILINE)
 
 
 def _columns_to_read(vcf: Vcf, declared: Columns) -> list[int | None]:

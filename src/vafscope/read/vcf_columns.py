@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from vafscope.core.samples import SampleNames
 from vafscope.files.rows import MISSING
-from vafscope.read.callers import NORMAL_MARKS, TUMOUR_MARKS
+from vafscope.read.callers import NORMAL_MARKS, TUMOUR_MARKS, Layout
 from vafscope.read.sample_names import NAME_THE_TUMOUR, Labels, find_tumour, listing, several_tumours
-from vafscope.read.vcf_text import Vcf
+from vafscope.read.vcf_counts import read_counts
+from vafscope.read.vcf_text import Vcf, open_vcf
 from vafscope.support.arrays import Integers
 from vafscope.support.errors import InputError
 
@@ -55,6 +57,19 @@ def declared_columns(vcf: Vcf, names: SampleNames) -> Columns:
     return Columns(
         samples.index(tumour) if tumour else None, samples.index(normal) if normal else None, normal in normals
     )
+
+
+def tumour_and_normal(
+    vcf: Vcf, path: Path, names: SampleNames, layouts: Sequence[Layout]
+) -> tuple[int | None, int | None]:
+    """Where nothing names the tumour, the file is read once more for the column with the variant reads."""
+    tumour, normal, _ = declared_columns(vcf, names)
+    if tumour is not None or not vcf.samples:
+        return tumour, normal
+    if len(vcf.samples) > 2:
+        raise several_tumours(vcf.file, vcf.samples)
+    by_column = [[read_counts(records, column, layouts) for column in (0, 1)] for records in open_vcf(path).batches]
+    return columns_from_reads(vcf, dict(enumerate(np.concatenate(by_column, axis=2))), None, None)
 
 
 def marked_tumours(vcf: Vcf) -> list[str]:

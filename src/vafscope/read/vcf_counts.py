@@ -12,6 +12,7 @@ import numpy as np
 from vafscope.core.mutations import UNKNOWN
 from vafscope.read.callers import BASE_COUNTS, LAYOUTS, Layout
 from vafscope.read.calls import checked_depth
+from vafscope.read.junctions import is_single_breakend
 from vafscope.read.vcf_text import ALT, FORMAT, INFO, REF, SAMPLES, Record, info_values
 from vafscope.support.arrays import Integers
 from vafscope.support.limits import MAX_DEPTH
@@ -75,21 +76,19 @@ def split_cells(cells: list[str], separator: str) -> Callable[[int], list[str]]:
     return lambda index: [parts[index] if index < len(parts) else "" for parts in split]
 
 
-def sample_fields(records: Sequence[Record], column: int | None, many: bool = False) -> Fields:
-    """For records that share one FORMAT. With `many`, every field is split off at once."""
+def sample_fields(records: Sequence[Record], column: int | None) -> Fields:
+    """For records that share one FORMAT."""
     keys = records[0][FORMAT].split(":") if records and column is not None else []
     cells = list(map(itemgetter(SAMPLES + (column or 0)), records)) if keys else []
-    part = split_cells(cells, ":") if many else None
 
     @cache
     def field(key: str) -> list[str] | None:
         if key not in keys:
             return None
         index = keys.index(key)
-        if part is None:
-            with suppress(IndexError):  # trailing fields may be dropped
-                return [cell.split(":", index + 1)[index] for cell in cells]
-        return (part or split_cells(cells, ":"))(index)
+        with suppress(IndexError):  # trailing fields may be dropped
+            return [cell.split(":", index + 1)[index] for cell in cells]
+        return split_cells(cells, ":")(index)
 
     return field
 
@@ -143,6 +142,8 @@ def _counts(layout: Layout, fields: Fields, records: Sequence[Record]) -> Intege
             return None
         alt, other = variant, rest
     known = (alt != UNKNOWN) & (other != UNKNOWN)
+    if layout.single_breakends:
+        known &= np.array([is_single_breakend(record[ALT]) for record in records])
     if layout.needs:
         if (needed := total(layout.needs)) is None:
             return None

@@ -1,9 +1,9 @@
 """Samples without a verdict, grouped by cause, so that one fault in a thousand samples is told once."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from vafscope.core.result import Result
+from vafscope.core.result import FAR_FROM_SOURCES, STRUCTURAL_FAULT, Result
 from vafscope.read.sample_names import listing
 
 # What differs between messages of one cause: the file that starts one, other paths, names in quotes, and numbers.
@@ -34,4 +34,14 @@ def failure_lines(results: Iterable[Result]) -> list[str]:
             lines.append(f"Error: {len(others) + 1} samples failed for one cause ({names}). The first: {first.reason}")
         else:
             lines.append(f"Error: sample '{first.sample}' failed: {first.reason}")
+    return lines
+
+
+def warning_lines(results: Sequence[Result]) -> list[str]:
+    """One for each kind of note that must not wait until a page is read."""
+    lines = []
+    for start in (STRUCTURAL_FAULT, FAR_FROM_SOURCES):
+        if noted := [(result.sample, note) for result in results for note in result.notes if note.startswith(start)]:
+            others = len({sample for sample, _ in noted}) - 1
+            lines.append(f"Warning: '{noted[0][0]}'{f' and {others} more' if others else ''}: {noted[0][1]}")
     return lines

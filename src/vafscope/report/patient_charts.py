@@ -92,6 +92,7 @@ def _tree_chart(record: Patient, genes: Mapping[str, Sequence[str]]) -> Chart:
 
 def _branch_words(clone: Clone, genes: Sequence[str]) -> str:
     words = f"{clone.mutations:,} mutation{'s' * (clone.mutations != 1)}"
+    words += f", {clone.structural:,} structural" * bool(clone.structural)
     if others := [f"{name} ({support:.2f})" for name, support in clone.parents.items() if name != clone.parent][:2]:
         words += f"; under {clone.parent} ({clone.parent_support:.2f}) or {' or '.join(others)}"
     more = f" and {len(genes) - _MAX_GENES} more" * (len(genes) > _MAX_GENES)

@@ -9,7 +9,8 @@ from vafscope.core.mutations import UNKNOWN
 from vafscope.core.result import Estimate, Power, Prediction, Result
 from vafscope.report.fit_chart import clone_name, histogram_chart
 from vafscope.report.spectra import spectra_chart
-from vafscope.report.svg import COLOURS, FAINT, INK, Chart
+from vafscope.report.structural import structural_chart
+from vafscope.report.svg import COLOURS, FAINT, INK, Chart, genome_chart
 from vafscope.signatures.stage import Spectra
 
 _MAX_DOTS = 2500
@@ -20,6 +21,7 @@ def sample_charts(clustered: Clustered, spectra: Spectra) -> dict[str, Chart]:
     """Each figure that the sample has, by the name of its file."""
     result, prediction = clustered.result, clustered.result.prediction
     charts = {"histogram": histogram_chart(result), "genome": _genome_chart(clustered)}
+    charts["structural"] = structural_chart(result, clustered.adjusted.mutations)
     charts["spectra"] = spectra_chart(spectra, {clone: clone_name(clone, result) for clone in CLONES})
     if prediction and result.call != "not_assessable":
         for rank, subclone in enumerate(prediction.subclones, 1):
@@ -112,21 +114,15 @@ def _genome_chart(clustered: Clustered) -> Chart | None:
     rows = rows[(mutations.pos[rows] != UNKNOWN) & (mutations.alt_reads[rows] > 0)]
     if not len(rows):
         return None
-    lengths = np.zeros(len(names))
-    np.maximum.at(lengths, index[rows], mutations.pos[rows] + 1.0)
-    starts = np.append(0, lengths.cumsum())
-    x, vaf = starts[index[rows]] + mutations.pos[rows], mutations.alt_reads[rows] / mutations.depth[rows]
-    shown = np.lexsort((vaf, x))[:: -(-len(rows) // _MAX_DOTS)]
-    rows, x, vaf = rows[shown], x[shown], vaf[shown]
 
     # Copy number that was only assumed is not drawn. Results of the first release record that only in a note.
     result = clustered.result
     measured = result.karyotype.copy_number_given or not any(note.startswith("No copy number") for note in result.notes)
     title, bottom = ("VAF and copy number along the genome", -0.42) if measured else ("VAF along the genome", 0)
-    chart = Chart(title, (1000, 380 if measured else 300), (0, starts[-1]), (bottom, 1), (56, 26, 14, 42))
-    present = np.flatnonzero(lengths)
-    for place in present[::2]:
-        chart.box((starts[place], starts[place + 1]), (bottom, 1), "#f3f4f6")
+    chart, x = genome_chart(title, 380 if measured else 300, (bottom, 1), names, index[rows], mutations.pos[rows])
+    vaf = mutations.alt_reads[rows] / mutations.depth[rows]
+    shown = np.lexsort((vaf, x))[:: -(-len(rows) // _MAX_DOTS)]
+    rows, x, vaf = rows[shown], x[shown], vaf[shown]
     clone = np.where(clustered.adjusted.use[rows] == Use.USED, clustered.clone[rows], len(CLONES))
     groups = [(name, clone_name(name, result).replace(" subclone", ""), COLOURS[name]) for name in CLONES]
     legend = []
@@ -148,8 +144,6 @@ def _genome_chart(clustered: Clustered) -> Chart | None:
         chart.dots(x[known], copies[rows][known].clip(max=5) * 0.06 - 0.39 + offset, colour, 2.5, 1)
         legend.append((words, colour))
     chart.legend(legend)
-    wide = [place for place in present if lengths[place] > 0.022 * starts[-1] or place % 2 == 0]
-    chart.x_axis("Chromosome", [(starts[place] + lengths[place] / 2, names[place]) for place in wide])
     marks = [(copies * 0.06 - 0.39, str(copies)) for copies in (0, 2, 4) if measured] + [
         (v, f"{v:g}") for v in (0, 0.25, 0.5, 0.75, 1)
     ]

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from vafscope.core.patient import Interval
-from vafscope.core.result import Estimate, Prediction, Result
+from vafscope.core.result import Estimate, Interval, Prediction, Result
 from vafscope.core.verdict import purity_sensitive
 from vafscope.files import tsv
 

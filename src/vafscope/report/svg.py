@@ -81,6 +81,11 @@ class Chart:
                 'stroke-linecap="round" fill="none"/>'
             )
 
+    def ranges(self, x: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str) -> None:
+        ends = zip(self.x(x).tolist(), self.y(low).tolist(), self.y(high).tolist(), strict=True)
+        path = "".join(f"M{across:.1f} {bottom:.1f}V{top:.1f}" for across, bottom, top in ends)
+        self.parts.append(f'<path d="{path}" stroke="{colour}" stroke-opacity="0.4" fill="none"/>')
+
     def text(self, x: float, y: float, words: str, anchor: str = "middle", colour: str = INK, size: int = 12) -> None:
         """At a position in pixels."""
         self.parts.append(
@@ -141,3 +146,23 @@ class Chart:
         return " ".join(
             f"{a:.4g},{b:.4g}" for a, b in zip(self.x(x).round(1).tolist(), self.y(y).round(1).tolist(), strict=True)
         )
+
+
+def genome_chart(
+    title: str, height: int, y_range: tuple[float, float], names: Sequence[str], index: np.ndarray, pos: np.ndarray
+) -> tuple[Chart, np.ndarray]:
+    """Chromosomes side by side, each as long as its last site, and the sites' places. `index` is among the `names`."""
+    lengths = np.zeros(len(names))
+    np.maximum.at(lengths, index, pos + 1.0)
+    starts, present = np.append(0, lengths.cumsum()), np.flatnonzero(lengths).tolist()
+    chart = Chart(title, (1000, height), (0, starts[-1]), y_range, (56, 26, 14, 42))
+    for place in present[::2]:
+        chart.box((starts[place], starts[place + 1]), y_range, "#f3f4f6")
+    marks, free_from = [], 0.0
+    for place in present:
+        middle, half = starts[place] + lengths[place] / 2, LETTER * len(shortened(names[place])) / 2 + 2
+        if chart.x(middle) - half >= free_from:
+            marks.append((middle, shortened(names[place])))
+            free_from = float(chart.x(middle)) + half
+    chart.x_axis("Chromosome", marks)
+    return chart, starts[index] + pos

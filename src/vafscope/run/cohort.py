@@ -14,7 +14,7 @@ from vafscope.core.samples import Sample
 from vafscope.files.reading import is_pipe
 from vafscope.models.shipped import model_path
 from vafscope.predict.recipes import open_model
-from vafscope.report.causes import failure_lines
+from vafscope.report.causes import failure_lines, warning_lines
 from vafscope.run.failures import KILLED, attempt
 from vafscope.run.guides import Guides
 from vafscope.run.patients import PatientExtras, with_joint_readings
@@ -63,7 +63,7 @@ class CohortRun:
         pairs = [(sample.variants, staging / layout.FILTERED)]
         pairs += [(sample.structural, staging / layout.FILTERED_STRUCTURAL)] if sample.structural else []
         filter_files(self.filtering, pairs, sample.names, keep_going=True)
-        return replace(sample, variants=staging / layout.FILTERED)
+        return replace(sample, variants=pairs[0][1], structural=pairs[1][1] if sample.structural else None)
 
 
 def run_cohort(
@@ -98,10 +98,13 @@ def run_cohort(
         patients = reporter.finish(reported, jobs, PatientExtras(alignments))
     results = with_joint_readings([each.result for each in reported], patients)
     errors = failure_lines(results) + [line for patient in patients for line in patient.errors]
-    return CohortOutcome(results, errors, [line for patient in patients for line in patient.warnings])
+    return CohortOutcome(
+        results, errors, warning_lines(results) + [line for each in patients for line in each.warnings]
+    )
 
 
 def _files_read(sample: Sample, filtered: bool) -> list[Path]:
+    """Those without which the sample fails. Unless they are filtered, it does without its structural calls."""
     return [path for path in sample.files if filtered or path != sample.structural]
 
 

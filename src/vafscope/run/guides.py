@@ -8,10 +8,10 @@ import numpy as np
 
 from vafscope.adjust.usable import Use
 from vafscope.cluster.stage import Clustered
+from vafscope.core import patient
 from vafscope.core.clones import CLONAL, CLONES, SUBCLONES, TAIL
 from vafscope.core.mutations import UNKNOWN, Mutations
 from vafscope.core.spectra import Catalogue
-from vafscope.patient import joint
 from vafscope.patient.stage import Joined
 from vafscope.read.fasta import open_contexts
 from vafscope.read.genes import read_genes
@@ -50,7 +50,7 @@ class Guides(NamedTuple):
         if joined.matched is None or joined.fit is None:
             return Spectra([])
         names = [*(f"clone{clone.name}" for clone in joined.record.clones), "tail"]
-        clone = np.where(joined.fit.clone == joint.TAIL, len(names) - 1, joined.fit.clone)
+        clone = np.where(joined.fit.clone == patient.TAIL, len(names) - 1, joined.fit.clone)
         return self._spectra(
             replace(joined.matched.sites, alt_reads=joined.matched.counts.alt_reads.sum(axis=1)), clone, names
         )

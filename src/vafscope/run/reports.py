@@ -17,6 +17,7 @@ from vafscope.read.sample_names import Roster
 from vafscope.report import cohort_tables, exports, pages
 from vafscope.report.cohort_charts import cohort_charts
 from vafscope.report.sample_charts import sample_charts
+from vafscope.report.structural import structural_lines
 from vafscope.report.summary import summary_lines
 from vafscope.run.failures import logged
 from vafscope.run.guides import GuideFiles, Guides
@@ -69,6 +70,8 @@ class Reporter:
             if len(rows := exports.vcf_rows(clustered)):
                 write_text(staging / layout.CLONES_VCF, exports.vcf_lines(clustered, rows))
                 write_index(staging / layout.CLONES_VCF)
+            if result.structural and not result.structural.fault:
+                write_text(staging / layout.STRUCTURAL, structural_lines(result.structural))
             if result.call != "failed":
                 write_text(staging / layout.PYCLONE, chain([_PYCLONE_HEADER], exports.pyclone_lines(clustered)))
             page = pages.sample_page(clustered, charts, spectra, self.guides.genes, result.patient in self.patients)
@@ -88,7 +91,11 @@ class Reporter:
                 write_mutations(staging / layout.MUTATIONS, clustered)
             if f"{folder}/{layout.RESULT}" not in self.folder.plan.in_place and not (staging / layout.RESULT).exists():
                 write_result(staging / layout.RESULT, clustered.result)
-        clustered = replace(clustered, result=regrouped(clustered.result, self.group_by))
+        result = regrouped(clustered.result, self.group_by)
+        # All results stay in memory to the end, when only a patient's fit needs the structural calls.
+        if result.structural and result.patient not in self.patients:
+            result = result.model_copy(update={"structural": None})
+        clustered = replace(clustered, result=result)
         return Reported(clustered.result, files, GeneHits.of(clustered), cohort_tables.protein_text(clustered))
 
     def failed_sample(self, record: Result, reason: str) -> Reported:

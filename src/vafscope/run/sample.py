@@ -8,11 +8,13 @@ import numpy as np
 import pydantic
 
 from vafscope.adjust.stage import Adjusted, adjust
+from vafscope.adjust.structural import with_junction_copies
 from vafscope.cluster import stage as cluster_stage
 from vafscope.cluster.stage import Clustered
 from vafscope.core.assumptions import Assumptions
+from vafscope.core.genome_builds import GenomeExtent
 from vafscope.core.options import ClusteringMethod
-from vafscope.core.result import Provenance, Result
+from vafscope.core.result import STRUCTURAL_FAULT, Provenance, Result, Structural
 from vafscope.core.samples import Sample
 from vafscope.featurize import stage as featurize_stage
 from vafscope.predict import stage as predict_stage
@@ -21,8 +23,9 @@ from vafscope.read.caller_verdicts import ReadOptions
 from vafscope.read.purity_files import read_purity
 from vafscope.read.sample_names import is_other_name
 from vafscope.read.segments import read_segments
+from vafscope.read.structural import read_structural
 from vafscope.read.variants import read_variants
-from vafscope.run.failures import logged
+from vafscope.run.failures import attempt, logged
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,19 @@ def read_and_adjust(sample: Sample, options: ReadOptions) -> Adjusted:
         fixed_purity=options.fixed_purity,
     )
     with logged("purity-adjust", sample.name):
-        return adjust(record, calls, facts, segments, options.fixed_purity)
+        adjusted = adjust(record, calls, facts, segments, options.fixed_purity)
+    if path := sample.structural:
+        genome = GenomeExtent.of(calls.contig_lengths, *calls.mutations.chromosomes, calls.mutations.pos)
+
+        def junctions() -> Structural:
+            found = read_structural(path, names, options, genome)
+            return with_junction_copies(found, adjusted.mutations, segments, adjusted.result.karyotype)
+
+        # The verdict does not rest on these calls, so it outlives a fault in them.
+        structural = attempt(junctions, lambda reason: Structural(file=path.name, fault=reason))
+        adjusted.result.structural = structural
+        adjusted.result.notes += [f"{STRUCTURAL_FAULT} {structural.fault}"] if structural.fault else structural.notes
+    return adjusted
 
 
 def featurized(adjusted: Adjusted, recipes: Iterable[str] = featurize_stage.FEATURIZERS) -> Result:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vafscope.core.mutations import UNKNOWN, Mutations
-from vafscope.core.patient import Interval
+from vafscope.core.result import Interval
 from vafscope.core.spectra import CHANNELS, CLASSES, Catalogue
 from vafscope.signatures.contexts import ContextSource, channels, classes
 from vafscope.signatures.fit import difference_p_value, fit_signatures

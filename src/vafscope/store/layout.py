@@ -12,6 +12,7 @@ from vafscope.support.limits import MAX_PLOTTED_BIOPSIES
 RESULT, MUTATIONS, PAGE, SUMMARY = "result.json", "mutations.tsv.gz", "report.html", "summary.tsv"
 CLONES_VCF, PYCLONE, FOLLOWED = "clones.vcf.gz", "pyclone_vi.tsv", "clones_followed.tsv"
 PATIENT, CLONES, TREE = "patient.json", "clones.tsv", "tree.nwk"
+STRUCTURAL = "structural.tsv"
 FILTERED, FILTERED_STRUCTURAL = "filtered.vcf.gz", "filtered.sv.vcf.gz"
 COHORT, COMPARISONS, GENES = "cohort.tsv", "comparisons.tsv", "genes.tsv"
 SBS6, SBS96, SIGNATURES = "spectra.SBS6.tsv", "spectra.SBS96.tsv", "signatures.tsv"
@@ -19,14 +20,15 @@ MULTIQC = "multiqc/vafscope_mqc.json"
 MANIFEST = "pipeline_info/outputs.txt"
 VERSIONS = "pipeline_info/software_versions.yml"
 
+_SPECTRA = (SBS6, SBS96, SIGNATURES)
 _COHORT_FILES = (SUMMARY, PAGE, COHORT, COMPARISONS, GENES, MUTATIONS, MULTIQC, VERSIONS)
-_SAMPLE_FILES = (RESULT, MUTATIONS, PAGE, CLONES_VCF, f"{CLONES_VCF}.tbi", PYCLONE, SBS6, SBS96, SIGNATURES)
+_SAMPLE_FILES = (RESULT, MUTATIONS, PAGE, CLONES_VCF, f"{CLONES_VCF}.tbi", PYCLONE, STRUCTURAL, *_SPECTRA)
 _FILTERED_FILES = (FILTERED, FILTERED_STRUCTURAL)
-_PATIENT_FILES = (PAGE, FOLLOWED, PYCLONE, PATIENT, CLONES, TREE, MUTATIONS, SBS6, SBS96, SIGNATURES)
+_PATIENT_FILES = (PAGE, FOLLOWED, PYCLONE, PATIENT, CLONES, TREE, MUTATIONS, STRUCTURAL, *_SPECTRA)
 _PATIENT_FIGURES = ("tree", "map", "fish", "spectra")
 _COHORT_FIGURES = ("share_selected", "subclone_size", "fitness", "mutation_rate")
 _SAMPLE_FIGURES = (
-    *("histogram", "genome", "mutation_rate", "power", "clones", "spectra"),
+    *("histogram", "genome", "structural", "mutation_rate", "power", "clones", "spectra"),
     *(f"subclone{rank}_{name}" for rank in SUBCLONES for name in ("cell_fraction", "fitness", "emergence")),
 )
 

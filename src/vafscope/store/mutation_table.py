@@ -1,6 +1,8 @@
 """Tables of mutations: the output of purity-adjust, and `mutations.tsv.gz`."""
 
 from collections.abc import Callable, Iterator, Sequence
+from io import StringIO
+from itertools import chain, takewhile
 from pathlib import Path
 
 import numpy as np
@@ -11,19 +13,19 @@ from vafscope.cluster.assign import Assignment
 from vafscope.cluster.stage import Clustered
 from vafscope.core.clones import CLONES, TAIL
 from vafscope.core.mutations import UNKNOWN, Mutations, texts
-from vafscope.core.result import Result
+from vafscope.core.result import Result, StructuralCall
 from vafscope.core.vaf_scale import vaf_scale
 from vafscope.files import tsv
 from vafscope.files.reading import text_blocks
 from vafscope.files.rows import Rows
 from vafscope.files.table import column_key, find_table
 from vafscope.files.writing import write_text
-from vafscope.store.results import parse_result
+from vafscope.store.results import parse_record, parse_result
 from vafscope.support.arrays import Floats
 from vafscope.support.errors import InputError
 from vafscope.support.limits import MAX_COPIES, MAX_RECORDS
 
-_RECORD_PREFIX = "##vafscope="
+_RECORD_PREFIX, _JUNCTION_PREFIX = "##vafscope=", "##junction="
 _TEXTS = ("chrom", "ref", "alt", "gene", "protein_change")
 _STORED_KEYS = ("pos", "altreads", "depth", "totalcn", "minorcn", "use", *map(column_key, _TEXTS))
 # Tables of the first release lack these.
@@ -40,18 +42,25 @@ def write_extracted(path: Path, mutations: Mutations) -> None:
 
 
 def write_adjusted(path: Path, adjusted: Adjusted) -> None:
-    """A table of mutations, under one line that holds the sample's record."""
+    """A table of mutations, under a line that holds the sample's record and one for each structural call."""
     table = _table(
         len(adjusted.use),
         lambda rows: _adjusted_columns(adjusted, adjusted.result, rows) | _last_columns(adjusted, rows),
     )
-    record = f"{_RECORD_PREFIX}{adjusted.result.model_dump_json()}\n"
-    write_text(path, (text for part in ([record], table) for text in part))
+    record = adjusted.result.model_dump_json(exclude={"structural": {"calls"}})
+    calls = adjusted.result.structural.calls if adjusted.result.structural else []
+    junctions = (f"{_JUNCTION_PREFIX}{call.model_dump_json(exclude_defaults=True)}\n" for call in calls)
+    write_text(path, chain([f"{_RECORD_PREFIX}{record}\n"], junctions, table))
 
 
 def read_adjusted_record(path: Path) -> Result:
-    first = next(text_blocks(path), "").partition("\n")[0]
-    return parse_result(path, first.removeprefix(_RECORD_PREFIX).encode(), "purity-adjust")
+    lines = chain.from_iterable(map(StringIO, text_blocks(path)))
+    result = parse_result(path, next(lines, "").removeprefix(_RECORD_PREFIX).encode(), "purity-adjust")
+    if result.structural:
+        listed = takewhile(lambda line: line.startswith(_JUNCTION_PREFIX), lines)
+        calls = (line.removeprefix(_JUNCTION_PREFIX) for line in listed)
+        result.structural.calls = [parse_record(StructuralCall, path, call, "purity-adjust") for call in calls]
+    return result
 
 
 def read_adjusted(path: Path) -> Adjusted:

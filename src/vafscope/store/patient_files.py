@@ -11,6 +11,7 @@ from vafscope.patient.stage import Joined
 from vafscope.report import patient_tables
 from vafscope.report.patient_charts import patient_charts
 from vafscope.report.patient_page import patient_page
+from vafscope.report.structural import junction_lines
 from vafscope.signatures.stage import Spectra
 from vafscope.store import layout
 from vafscope.store.figures import write_figures
@@ -33,6 +34,8 @@ def write_patient(
         write_text(folder / layout.CLONES, patient_tables.clone_lines(record))
         write_text(folder / layout.TREE, patient_tables.newick(record))
         write_text(folder / layout.MUTATIONS, patient_tables.mutation_lines(joined))
+    if record.junctions:
+        write_text(folder / layout.STRUCTURAL, junction_lines(record))
     write_text(folder / layout.FOLLOWED, patient_tables.change_lines(record))
     write_text(folder / layout.PYCLONE, patient_tables.pyclone_lines(joined))
     write_text(folder / layout.PAGE, patient_page(joined, results, charts, spectra, genes, linked=True))

@@ -10,8 +10,10 @@ from vafscope.core.result import Result, Stage
 from vafscope.files.reading import first_bytes
 from vafscope.files.writing import write_text
 from vafscope.support.errors import InputError
+from vafscope.support.limits import MAX_STRUCTURAL
 
-_MAX_RESULT_BYTES = 20_000_000
+# A structural call takes under a kilobyte.
+_MAX_RESULT_BYTES = 20_000_000 + 1000 * MAX_STRUCTURAL
 Stored = TypeVar("Stored", bound=BaseModel)
 
 

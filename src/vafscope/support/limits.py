@@ -11,6 +11,7 @@ MAX_PIPE_BYTES = 64_000_000  # a pipe can be read only once, so it is held in me
 MAX_SMALL_TABLE_BYTES = 32_000_000  # larger or compressed files must be UTF-8
 MAX_DEPTH = 10_000_000
 MAX_COPIES = 1000
+MAX_STRUCTURAL = 100_000  # passing structural records of one sample
 
 MAX_BIOPSIES = 200  # of one patient
 MAX_JOINT_COUNTS = 3_000_000  # a patient's mutations times biopsies
