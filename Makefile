@@ -53,7 +53,7 @@ test-slurm: .venv/.dev $(OLDEST_NEXTFLOW)
 lint-galaxy: .tools/planemo/.installed
 	.tools/planemo/bin/planemo lint --fail_level warn galaxy/*.xml
 
-test-galaxy: lint-galaxy .venv/.dev .tools/galaxy/.installed
+test-galaxy: lint-galaxy .venv/.dev .tools/conda .tools/galaxy/.installed
 	.venv/bin/pytest tests/system/test_galaxy.py
 
 .venv/.run: pyproject.toml
@@ -71,6 +71,9 @@ test-galaxy: lint-galaxy .venv/.dev .tools/galaxy/.installed
 
 .tools/apptainer:
 	micromamba create --quiet --yes --prefix $(CURDIR)/$@ --channel conda-forge apptainer
+
+.tools/conda:
+	micromamba create --quiet --yes --prefix $(CURDIR)/$@ --channel conda-forge conda conda-build
 
 # Each of these programs pins its own dependencies, so each gets its own environment.
 .tools/%/.installed: | .venv/.run

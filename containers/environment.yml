@@ -1,4 +1,5 @@
 # For -profile conda. The pipeline runs vafscope itself from the checkout.
+name: vafscope-0.2.0
 channels:
   - conda-forge
 dependencies:

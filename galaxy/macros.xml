@@ -1,5 +1,6 @@
 <macros>
-    <token name="@TOOL_VERSION@">0.1.0</token>
+    <token name="@TOOL_VERSION@">0.2.0</token>
+    <token name="@REGISTRY@">images.localhost</token>
     <token name="@VERSION_SUFFIX@">0</token>
     <token name="@PROFILE@">23.0</token>
     <token name="@VARIANT_FORMATS@">vcf,vcf_bgzip,bcf,tabular,tsv,csv,txt</token>
@@ -7,7 +8,9 @@
 
     <xml name="requirements" token_image="vafscope">
         <requirements>
-            <container type="docker">localhost/@IMAGE@:@TOOL_VERSION@</container>
+            <requirement type="package" version="@TOOL_VERSION@">vafscope</requirement>
+            <yield/>
+            <container type="docker">@REGISTRY@/@IMAGE@:@TOOL_VERSION@</container>
         </requirements>
         <version_command>vafscope --version</version_command>
     </xml>
@@ -132,17 +135,28 @@
             --signatures '$signatures'
         #end if
     ]]></token>
+    <xml name="group_by">
+        <expand macro="line_of_text" argument="--group-by" label="Compare samples by" help="In place of group: patient, time, sex or, for the whole run, any column of the purity table."/>
+    </xml>
     <xml name="report_outputs">
         <data name="summary" format="tsv" label="${tool.name} on ${on_string}: summary"/>
         <data name="cohort" format="tsv" label="${tool.name} on ${on_string}: groups"/>
+        <data name="comparisons" format="tsv" label="${tool.name} on ${on_string}: differences between groups"/>
         <data name="by_gene" format="tsv" label="${tool.name} on ${on_string}: genes"/>
         <data name="report" format="html" label="${tool.name} on ${on_string}: report"/>
     </xml>
     <token name="@REPORT_OPTIONS@"><![CDATA[
         @GUIDES@
+        #if $group_by
+            --group-by=${shlex.quote(str($group_by))}
+        #end if
         --jobs \${GALAXY_SLOTS:-1} --outdir '$report.extra_files_path'
     ]]></token>
-    <token name="@COLLECT_REPORT@">cp '$report.extra_files_path/summary.tsv' '$summary' &amp;&amp; cp '$report.extra_files_path/cohort.tsv' '$cohort' &amp;&amp; cp '$report.extra_files_path/genes.tsv' '$by_gene' &amp;&amp; cp '$report.extra_files_path/report.html' '$report'</token>
+    <token name="@COLLECT_REPORT@"><![CDATA[
+        (cd '$report.extra_files_path' &&
+        cp summary.tsv '$summary' && cp cohort.tsv '$cohort' && cp comparisons.tsv '$comparisons' &&
+        cp genes.tsv '$by_gene' && cp report.html '$report')
+    ]]></token>
 
     <token name="@CALLS_HELP@"><![CDATA[
 Each sample gets one call:

@@ -14,7 +14,7 @@
             #end if
         #end for
         @LINK_REFERENCE@
-        vafscope patient $debug --outdir joined
+        vafscope patient $debug --jobs \${GALAXY_SLOTS:-1} --outdir joined
         #for $result in $results
             '$result'
         #end for
@@ -29,7 +29,8 @@
         && mv joined/patients/* patient
         ## Without two biopsies to join there are no clones, and the warnings say why.
         && test -e patient/clones.tsv
-        && python3 -m gzip -d patient/mutations.tsv.gz
+        && gzip -d patient/mutations.tsv.gz
+        && touch patient/structural.tsv
     ]]></command>
     <inputs>
         <param name="results" type="data" format="json" multiple="true" label="Results from cluster" help="Two or more biopsies of one patient."/>
@@ -45,12 +46,13 @@
         <data name="clones" format="tsv" from_work_dir="patient/clones.tsv" label="${tool.name} on ${on_string}: clones"/>
         <data name="changes" format="tsv" from_work_dir="patient/clones_followed.tsv" label="${tool.name} on ${on_string}: changes"/>
         <data name="assigned" format="tsv" from_work_dir="patient/mutations.tsv" label="${tool.name} on ${on_string}: mutations"/>
+        <data name="structural" format="tsv" from_work_dir="patient/structural.tsv" label="${tool.name} on ${on_string}: structural variants, if any were given"/>
         <data name="tree" format="newick" from_work_dir="patient/tree.nwk" label="${tool.name} on ${on_string}: tree"/>
         <data name="pyclone" format="tsv" from_work_dir="patient/pyclone_vi.tsv" label="${tool.name} on ${on_string}: input for PyClone-VI"/>
         <data name="report" format="html" from_work_dir="patient/report.html" label="${tool.name} on ${on_string}: report"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="6">
+        <test expect_num_outputs="7">
             <param name="results" value="biopsy1.json,biopsy2.json" ftype="json"/>
             <param name="mutations" value="biopsy1.tsv,biopsy2.tsv" ftype="tsv"/>
             <output name="clones">

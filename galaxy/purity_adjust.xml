@@ -18,6 +18,9 @@
         #if $segments
             --segments '$segments'
         #end if
+        #if $sv_vcf
+            --sv-vcf '$sv_vcf'
+        #end if
         @TUMOUR@
         #if $ploidy
             --ploidy $ploidy
@@ -43,7 +46,7 @@
             <param name="source" type="select" label="Purity">
                 <option value="number" selected="true">A number</option>
                 <option value="file">A copy-number tool's purity file</option>
-                <option value="table">A table with the columns sample and purity</option>
+                <option value="table">A table with the columns sample and purity, and perhaps group, patient and time</option>
                 <option value="fit">Fit it to the clonal peak</option>
             </param>
             <when value="number">
@@ -58,6 +61,7 @@
             <when value="fit"/>
         </conditional>
         <param argument="--segments" type="data" format="@TABLE_FORMATS@" optional="true" label="Copy-number segments" help="Without them the autosomes are taken as diploid."/>
+        <param argument="--sv-vcf" type="data" format="vcf,vcf_bgzip,bcf" optional="true" label="Structural calls" help="To be placed in their clones, in the report."/>
         <expand macro="tumour"/>
         <param argument="--ploidy" type="float" optional="true" min="0.9" max="12" label="Ploidy" help="The mean copy number. 2 says that the genome is not doubled."/>
         <param argument="--sex" type="select" optional="true" label="Sex" help="Without it, sex is inferred only where the data show it.">
@@ -80,8 +84,10 @@
                 <param name="source" value="number"/>
                 <param name="number" value="0.65"/>
             </conditional>
+            <param name="sv_vcf" value="structural.vcf" ftype="vcf"/>
             <output name="adjusted">
                 <assert_contents>
+                    <has_text text="##junction="/>
                     <has_text text="corrected_vaf"/>
                     <has_text text="&quot;origin&quot;:&quot;corrected&quot;"/>
                 </assert_contents>

@@ -5,6 +5,7 @@
     </macros>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
+        #import shlex
         @LINK_REFERENCE@
         vafscope report $keep_going $debug
         #for $result in $results
@@ -19,6 +20,7 @@
     <inputs>
         <param name="results" type="data" format="json" multiple="true" label="Results from cluster"/>
         <param argument="--mutations" type="data" format="tsv,tabular" multiple="true" label="Mutations from cluster" help="In the same order."/>
+        <expand macro="group_by"/>
         <expand macro="guides"/>
         <expand macro="on_failure"/>
     </inputs>
@@ -26,7 +28,7 @@
         <expand macro="report_outputs"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="4">
+        <test expect_num_outputs="5">
             <param name="results" value="result.json" ftype="json"/>
             <param name="mutations" value="mutations.tsv" ftype="tsv"/>
             <output name="summary">
@@ -45,7 +47,7 @@
 **What it does**
 
 Gathers finished samples into one table and one report. Download the report to sort and search it, and to get each
-sample's annotated VCF.
+sample's annotated VCF and structural.tsv, and each patient's files.
 
 @CALLS_HELP@
     ]]></help>

@@ -35,19 +35,25 @@
 #if len($copy_number) not in (1, len($variants))
 #raise ValueError('Give one segments dataset for all tumours, or one each.')
 #end if
-sample,vcf,segments
+#set $junctions = [str(dataset) for dataset in $structural if str(dataset) != 'None'] or [''] * len($variants)
+#if len($junctions) != len($variants) or ($whole_cohort and $junctions[0])
+#raise ValueError('Give one dataset of structural calls for each tumour, or none.')
+#end if
+sample,vcf,segments,sv_vcf
 #for $index, $calls in enumerate($variants)
-"${str($calls.element_identifier).replace('"', '""')}","$calls","${copy_number[$index % len($copy_number)]}"
+"${str($calls.element_identifier).replace('"', '""')}","$calls","${copy_number[$index % len($copy_number)]}","${junctions[$index]}"
 #end for
 ]]></configfile>
     </configfiles>
     <inputs>
         <param name="variants" type="data" format="@VARIANT_FORMATS@" multiple="true" label="Somatic calls" help="One dataset per tumour. Their names become the samples'."/>
         <param name="whole_cohort" type="boolean" label="The dataset holds a whole cohort" help="A MAF or table of counts with many samples, which keep the names that it gives them."/>
-        <param argument="--purity-table" type="data" format="@TABLE_FORMATS@" optional="true" label="Purity table" help="With the columns sample and purity, and optionally ploidy, sex, normal and group. Missing purities are fitted."/>
+        <param argument="--purity-table" type="data" format="@TABLE_FORMATS@" optional="true" label="Purity table" help="With the columns sample and purity, and optionally ploidy, sex, normal, group, patient and time. Missing purities are fitted."/>
         <param name="segments" type="data" format="@TABLE_FORMATS@" multiple="true" optional="true" label="Copy-number segments" help="One dataset for all tumours, or one each in the same order."/>
+        <param name="structural" type="data" format="vcf,vcf_bgzip,bcf" multiple="true" optional="true" label="Structural calls" help="One dataset per tumour, in the same order."/>
         <expand macro="reading"/>
         <expand macro="prediction_options"/>
+        <expand macro="group_by"/>
         <expand macro="guides"/>
         <expand macro="debug"/>
     </inputs>
@@ -55,9 +61,16 @@ sample,vcf,segments
         <expand macro="report_outputs"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="4">
+        <test expect_num_outputs="5">
             <param name="variants" value="tumour.vcf.gz,truth.vcf"/>
             <param name="purity_table" value="purities.tsv" ftype="tabular"/>
+            <param name="structural" value="structural.vcf,structural2.vcf" ftype="vcf"/>
+            <param name="group_by" value="Treatment arm"/>
+            <output name="cohort">
+                <assert_contents>
+                    <has_text text="placebo"/>
+                </assert_contents>
+            </output>
             <output name="summary">
                 <assert_contents>
                     <has_text text="selection"/>
@@ -70,7 +83,7 @@ sample,vcf,segments
                 </assert_contents>
             </output>
         </test>
-        <test expect_num_outputs="4">
+        <test expect_num_outputs="5">
             <param name="variants" value="cohort.tsv" ftype="tabular"/>
             <param name="whole_cohort" value="true"/>
             <param name="accept_filter" value="oxog"/>
@@ -87,7 +100,7 @@ sample,vcf,segments
 **What it does**
 
 Runs every stage on each tumour, and writes a summary table and a report. A tumour whose files cannot be used is
-reported as failed, and the others finish.
+reported as failed, and the others finish. Biopsies that the purity table gives one patient are also fitted together.
 
 @CALLS_HELP@
     ]]></help>

@@ -14,6 +14,9 @@
         #else
             --model $task.shipped
         #end if
+        #if $overrule
+            --overrule=${shlex.quote(str($overrule))}
+        #end if
         @TUMOUR@
     ]]></command>
     <inputs>
@@ -39,6 +42,7 @@
             </when>
         </conditional>
         <param argument="--threshold" type="float" value="0.5" min="0" max="1" label="Calls pass above this probability"/>
+        <expand macro="line_of_text" argument="--overrule" label="Flags to give up" help="A flag stays if the filter never saw it, or if it says that a call is not somatic. Separate them by commas."/>
         <expand macro="tumour"/>
         <expand macro="seed"/>
     </inputs>

@@ -3,7 +3,10 @@
     <macros>
         <import>macros.xml</import>
     </macros>
-    <expand macro="requirements" image="vafscope-train"/>
+    <expand macro="requirements" image="vafscope-train">
+        <requirement type="package" version="2.14.1">pytorch-cpu</requirement>
+        <requirement type="package" version="0.5.6">onnxscript</requirement>
+    </expand>
     <command detect_errors="exit_code"><![CDATA[
         vafscope train --output model --seed $seed --jobs \${GALAXY_SLOTS:-1}
         #if $task.choice == 'filter'

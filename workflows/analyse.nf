@@ -5,12 +5,13 @@ include { FLAG_FAILURES } from '../modules/local/flag_failures'
 include { PUBLISH } from '../modules/local/publish'
 include { TRAIN_FILTER } from '../modules/local/train_filter'
 include { EVOLUTION } from '../subworkflows/local/evolution'
-include { LIST_VERSIONS ; lockFolder ; realPath ; runPlan } from '../subworkflows/local/utils/outputs'
-include { optionalFile ; packageFingerprint ; shellCharacters ; stageable } from '../subworkflows/local/utils/tasks'
+include { lockFolder ; runPlan } from '../subworkflows/local/utils/outputs'
+include { location ; optionalFile ; packageFingerprint ; realPath ; shellCharacters ; stageable } from '../subworkflows/local/utils/tasks'
+include { LIST_VERSIONS } from '../subworkflows/local/utils/versions'
 
 def sheetInput(name, more) {
     def sheet = optionalFile(name)
-    return [[id: 'sheet', folder: sheet.parent.toString(), code: packageFingerprint()] + more, stageable(sheet)]
+    return [[id: 'sheet', folder: location(sheet.parent), code: packageFingerprint()] + more, stageable(sheet)]
 }
 
 def shippedOrFile(name, suffix) {
@@ -83,7 +84,7 @@ workflow ANALYSE {
     TRAIN_FILTER(ch_labelled, [method: options.filter_method, seed: options.seed])
     ch_filters = options.filter_sources ? TRAIN_FILTER.out.model.map { trained -> [trained] + filters }.first() : channel.value(filters)
     ch_samples = ch_rows.map { rows -> [rows] }.combine(ch_claimed).flatMap { rows, _claimed -> rows }
-    def passedOn = ['accept_filter', 'columns', 'fixed_purity', 'tumour_size', 'death_ratio', 'seed', 'clustering', 'group_by', 'figures', 'batch_size'].collectEntries { name -> [name, options[name]] }
+    def passedOn = ['filter_overrule', 'accept_filter', 'columns', 'fixed_purity', 'tumour_size', 'death_ratio', 'seed', 'clustering', 'group_by', 'figures', 'batch_size'].collectEntries { name -> [name, options[name]] }
     EVOLUTION(ch_samples, ch_filters, passedOn + [model: model, fasta: optionalFile(options.fasta), signatures: optionalFile(options.signatures), genes: optionalFile(options.genes)])
 
     ch_versions = LIST_VERSIONS(CHECK_SHEET.out.versions.mix(TRAIN_FILTER.out.versions, EVOLUTION.out.versions))

@@ -3,7 +3,7 @@ include { DELLY_CALL } from '../modules/local/delly_call'
 include { FREEBAYES_CALL } from '../modules/local/freebayes_call'
 include { LABEL } from '../modules/local/label'
 include { PLANT_VARIANTS } from '../modules/local/plant_variants'
-include { WRITE_VERSIONS } from '../subworkflows/local/utils/outputs'
+include { WRITE_VERSIONS } from '../subworkflows/local/utils/versions'
 include { optionalFile ; packageFingerprint ; stageable } from '../subworkflows/local/utils/tasks'
 
 workflow MAKE_SOURCES {

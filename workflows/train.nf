@@ -1,7 +1,7 @@
 include { SELECT_MODEL } from '../modules/local/select_model'
 include { SIMULATE } from '../modules/local/simulate'
 include { TRAIN } from '../modules/local/train'
-include { WRITE_VERSIONS } from '../subworkflows/local/utils/outputs'
+include { WRITE_VERSIONS } from '../subworkflows/local/utils/versions'
 include { packageFingerprint } from '../subworkflows/local/utils/tasks'
 
 workflow TRAIN_MODEL {

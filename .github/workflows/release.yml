@@ -1,5 +1,5 @@
-# Publishes the three images when a version is tagged.
-# It does nothing until the repository has the variable REGISTRY (host/namespace) and the two secrets below.
+# When a version is tagged: runs the tests, and builds the wheel, the conda package and the three images.
+# Images are pushed once `tools/set-release --registry` has named a registry, with the two secrets below.
 name: release
 
 on:
@@ -10,8 +10,39 @@ permissions:
   contents: read
 
 jobs:
+  test:
+    runs-on: ubuntu-latest
+    container:
+      image: debian:12
+      options: --privileged
+    steps:
+      - run: apt-get update && apt-get install -y git
+      - uses: actions/checkout@v4
+      - run: git config --global --add safe.directory "$PWD"
+      - name: Check that the tag is the package's version
+        run: grep -F "__version__ = \"${GITHUB_REF_NAME#v}\"" src/vafscope/support/version.py
+      - run: .ci/run
+
+  packages:
+    needs: test
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          environment-name: build
+          create-args: python=3.11 python-build conda-build
+      - shell: bash -el {0}
+        run: |
+          python -m build
+          conda build conda --override-channels --channel conda-forge --channel bioconda --output-folder dist/conda
+      - uses: actions/upload-artifact@v4
+        with:
+          name: packages
+          path: dist
+
   images:
-    if: vars.REGISTRY != ''
+    needs: test
     runs-on: ubuntu-latest
     strategy:
       matrix:
@@ -21,7 +52,6 @@ jobs:
           - {target: sources, image: vafscope-sources}
     env:
       ENGINE: docker
-      REGISTRY: ${{ vars.REGISTRY }}
       TARGET: ${{ matrix.target }}
       IMAGE: ${{ matrix.image }}
     steps:
@@ -30,13 +60,15 @@ jobs:
         with:
           python-version: "3.11"
       - run: containers/build "$TARGET"
-      - name: Check that the tag is the package's version, then publish
+      - name: Publish
         env:
           REGISTRY_USER: ${{ secrets.REGISTRY_USER }}
           REGISTRY_TOKEN: ${{ secrets.REGISTRY_TOKEN }}
         run: |
-          name="$IMAGE:${GITHUB_REF_NAME#v}"
-          docker run --rm --pull never "localhost/$name" vafscope --version
-          docker login --username "$REGISTRY_USER" --password-stdin "${REGISTRY%%/*}" <<<"$REGISTRY_TOKEN"
-          docker tag "localhost/$name" "$REGISTRY/$name"
-          docker push "$REGISTRY/$name"
+          registry=$(containers/build --registry)
+          name="$registry/$IMAGE:${GITHUB_REF_NAME#v}"
+          docker run --rm --pull never "$name" vafscope --version
+          if [[ $registry != *.localhost ]]; then
+            docker login --username "$REGISTRY_USER" --password-stdin "${registry%%/*}" <<<"$REGISTRY_TOKEN"
+            docker push "$name"
+          fi

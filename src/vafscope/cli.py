@@ -2,19 +2,17 @@
 
 import gc
 import inspect
-import json
 import logging
 import os
 import sys
 from collections.abc import Callable, Sequence
-from functools import wraps
+from functools import cache, partial, wraps
 from importlib import import_module
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from vafscope.support.errors import InputError, failure_reason
+from vafscope.support.errors import failure_reason
 from vafscope.support.version import __version__
 
 _log = logging.getLogger("vafscope")
@@ -71,27 +69,43 @@ def main(command: str | None = None, arguments: Sequence[str] | None = None) -> 
     # Readers make millions of small lists, none in a cycle, and the default would scan them again and again.
     gc.set_threshold(200_000)
     arguments = list(sys.argv[1:] if arguments is None else arguments)
-    if arguments == ["--version"]:
-        print(f"vafscope {__version__}")
-        return
+    program = command or "vafscope"
+    # Building every command's options would take longer than some commands do.
+    if command is None and arguments and arguments[0] in COMMANDS:
+        command = arguments.pop(0)
+        program += f" {command}"
+    _show_log(False)
+    try:
+        if arguments == ["--version"]:
+            print(f"vafscope {__version__}")
+        elif command and arguments[:1] == ["--batch"]:
+            from vafscope.commands.batches import run_batch
+
+            run_batch(partial(_invoke, command, program), arguments[1:])
+        else:
+            _invoke(command, program, arguments)
+    except Exception as error:
+        _log.debug("stopped", exc_info=True)
+        print(f"Error: {failure_reason(error)}", file=sys.stderr)
+        sys.exit(1)
+
+
+def _invoke(command: str | None, program: str, arguments: Sequence[str]) -> None:
+    try:
+        _parser(command)(list(arguments), prog_name=program)
+    except SystemExit as finished:
+        if finished.code:
+            raise
+
+
+@cache
+def _parser(command: str | None) -> Callable[..., object]:
     app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False, no_args_is_help=True)
     for name in [command] if command else COMMANDS:
         app.command(name, no_args_is_help=True)(_function(name))
     if command is None:
         app.callback()(_vafscope)
-    program = typer.main.get_command(app)
-    _show_log(False)
-    try:
-        for run in _runs(arguments) if command else [arguments]:
-            try:
-                program(run, prog_name=command or "vafscope")
-            except SystemExit as finished:
-                if finished.code:
-                    raise
-    except Exception as error:
-        _log.debug("stopped", exc_info=True)
-        print(f"Error: {failure_reason(error)}", file=sys.stderr)
-        sys.exit(1)
+    return typer.main.get_command(app)
 
 
 def _function(command: str) -> Callable[..., None]:
@@ -108,16 +122,6 @@ def _function(command: str) -> Callable[..., None]:
     vars(with_debug)["__signature__"] = signature.replace(parameters=[*signature.parameters.values(), option])
     with_debug.__annotations__ = function.__annotations__ | {"debug": Debug}
     return with_debug
-
-
-def _runs(arguments: list[str]) -> list[list[str]]:
-    """`--batch FILE` runs a script once for each list of arguments in a JSON file, and starts Python only once."""
-    if arguments[:1] != ["--batch"]:
-        return [arguments]
-    try:
-        return [[*map(str, run), *arguments[2:]] for run in json.loads(Path(arguments[1]).read_bytes())]
-    except (IndexError, OSError, TypeError, ValueError) as error:
-        raise InputError("--batch needs a JSON file that holds a list of lists of arguments.") from error
 
 
 def _vafscope(debug: Debug = False) -> None:

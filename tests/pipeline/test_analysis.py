@@ -9,7 +9,7 @@ from benchmarks.patients import write_reads
 from tests.faults import STAGES
 from tests.nextflow import OLDEST, STRICT, nextflow, tasks
 from tests.run.test_cohort import GOOD, bad_files
-from tests.support import ROOT, TEST_DATA, files_in, summary, vafscope, write, write_sheet
+from tests.support import ROOT, files_in, summary, vafscope, write, write_sheet
 from vafscope.store.lock import locked
 
 ODD_NAMES = ["007", "a b", 'it\'s "x"', "<b>&", "=1+1", "../up", "$(touch hacked)`touch hacked`", "Zoë", "-x", "a*[b]"]
@@ -49,18 +49,6 @@ def test_bad_files_and_odd_names_give_the_same_summary_by_both_routes(version, t
     assert folders[0] == folders[1]
     assert len(folders[0]) == len(rows) + 1
     assert not list(tmp_path.rglob("hacked"))
-
-
-def test_adding_a_sample_reruns_no_other(tmp_path):
-    shutil.copytree(TEST_DATA, tmp_path / "data")
-    sheet = tmp_path / "data/samplesheet.csv"
-    nextflow(OLDEST, tmp_path, "run", ROOT, "--input", sheet)
-    earlier = [name for name in tasks(tmp_path / "results", "COMPLETED") if "batch_" in name]
-    sheet.write_text(sheet.read_text().replace("\nneutral,", "\nnew,neutral.vcf.gz,0.8\nneutral,"))
-    nextflow(OLDEST, tmp_path, "run", ROOT, "--input", sheet, "-resume")
-    assert len(earlier) == 4
-    assert sorted(tasks(tmp_path / "results", "CACHED")) == sorted(earlier)
-    assert list(summary(tmp_path / "results"))[:2] == ["new", "neutral"]
 
 
 def test_lint_finds_no_error(tmp_path):

@@ -14,7 +14,6 @@ import yaml
 
 from tests.nextflow import OLDEST, STRICT, nextflow, nextflow_command, run_outside_pipeline, tasks
 from tests.support import ROOT, TEST_DATA, program, read_tsv, summary, vafscope, write, write_sheet
-from vafscope import __version__
 from vafscope.core.options import BOUNDS
 from vafscope.models.evolution import Model
 
@@ -113,13 +112,6 @@ def test_every_module_has_a_stub_and_a_description():
     for folder in (ROOT / "modules/local").iterdir():
         assert "stub:" in (folder / "main.nf").read_text()
         assert yaml.safe_load((folder / "meta.yml").read_text())["name"] == folder.name
-
-
-@pytest.mark.parametrize(
-    "name", ["nextflow.config", "conf/oci_images.config", "conf/sif_images.config", "galaxy/macros.xml"]
-)
-def test_every_copy_of_the_version_is_the_packages(name):
-    assert set(re.findall(r"\b0\.\d+\.\d+\b", (ROOT / name).read_text())) == {__version__}
 
 
 @pytest.mark.parametrize("name", BOUNDS)

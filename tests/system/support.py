@@ -16,7 +16,7 @@ def build_image(target, *flags, options=""):
     settings = {"ENGINE": "podman", "BASE_IMAGE": "localhost/vafscope-test-base", "PREFETCH": "1"}
     settings["BUILD_OPTIONS"] = f"--pull=never --layers=false {options}"
     subprocess.run([ROOT / "containers/build", *flags, target], check=True, env=os.environ | settings)
-    return f"localhost/vafscope{'' if target == 'analysis' else f'-{target}'}:{__version__}"
+    return f"images.localhost/vafscope{'' if target == 'analysis' else f'-{target}'}:{__version__}"
 
 
 def check_test_profile(profile, folder, demo, *options, wrapper):

@@ -1,17 +1,18 @@
-"""The wrappers' tests and the workflow's, against a real Galaxy on loopback."""
+"""The wrappers' tests and the workflows', against a real Galaxy on loopback."""
 
 import json
 import os
 import secrets
+import shutil
 import signal
 import subprocess
-import sys
 import urllib.request
 from pathlib import Path
 
 import pytest
 
 from tests.support import ROOT, require, write
+from tests.system.conda_channel import CONDA, build_channel
 from tests.system.support import free_port, wait_until
 
 TOOLS = sorted(path for path in (ROOT / "galaxy").glob("*.xml") if path.name != "macros.xml")
@@ -25,12 +26,14 @@ def galaxy(tmp_path_factory):
     toolbox = write(
         folder / "tools.xml", f"<toolbox>{''.join(f'<tool file={str(path)!r}/>' for path in TOOLS)}</toolbox>"
     )
-    # Only vafscope is added to the jobs' PATH. Galaxy's own steps must keep its Python.
-    (folder / "bin").mkdir()
-    (folder / "bin/vafscope").symlink_to(Path(sys.executable).with_name("vafscope"))
+    # vafscope is not on the jobs' PATH: Galaxy must install it from the wrappers' requirement.
+    channel = build_channel(folder / "conda")
+    resolver = {"type": "conda", "exec": str(CONDA / "bin/conda"), "prefix": str(CONDA), "auto_install": True}
+    resolver["ensure_channels"] = f"{channel.as_uri()},conda-forge"
+    for earlier in CONDA.glob("envs/*"):
+        shutil.rmtree(earlier)
     off = (
         "conda_auto_init",
-        "conda_auto_install",
         "involucro_auto_init",
         "enable_mulled_containers",
         "enable_celery_tasks",
@@ -41,10 +44,11 @@ def galaxy(tmp_path_factory):
         "managed_config_dir": str(folder / "config"),
         "tool_config_file": str(toolbox),
         "bootstrap_admin_api_key": key,
-        "dependency_resolvers": [],
+        "dependency_resolvers": [resolver],
     }
     config = write(folder / "galaxy.yml", json.dumps({"galaxy": settings}))
-    environment = os.environ | {"PATH": os.pathsep.join([str(folder / "bin"), str(server.parent), os.environ["PATH"]])}
+    others = [place for place in os.get_exec_path() if not Path(place, "vafscope").exists()]
+    environment = os.environ | {"PATH": os.pathsep.join([str(server.parent), *others])}
     url = f"http://127.0.0.1:{port}"
 
     def answers():
@@ -65,7 +69,9 @@ def galaxy(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    ("targets", "count"), [(TOOLS, 16), ([ROOT / "galaxy/workflows/evolution.gxwf.yml"], 1)], ids=["tools", "workflow"]
+    ("targets", "count"),
+    [(TOOLS, 16), (sorted(ROOT.glob("galaxy/workflows/*.gxwf.yml")), 3)],
+    ids=["tools", "workflows"],
 )
 def test_in_galaxy(galaxy, tmp_path, targets, count):
     done = subprocess.run([ROOT / ".tools/planemo/bin/planemo", "test", *galaxy, *targets], cwd=tmp_path)

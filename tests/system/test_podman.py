@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from tests.nextflow import OLDEST, run_outside_pipeline
+from tests.nextflow import OLDEST, nextflow, run_outside_pipeline
 from tests.support import ROOT, TEST_DATA, read_tsv, summary, write
 from tests.system.support import build_image, check_test_profile
 
@@ -79,3 +79,10 @@ def test_the_test_profile_under_podman(image, tmp_path, demo):
 def test_an_outside_pipeline_finds_the_scripts_in_the_image(image, tmp_path):
     config = f"podman.enabled = true\npodman.runOptions = '--user 0:0'\nprocess.container = '{image}'\n"
     assert run_outside_pipeline(OLDEST, tmp_path, config)["one_subclone"]["call"] == "selection"
+
+
+def test_an_image_that_was_never_built_is_told_with_the_remedy(tmp_path):
+    printed = nextflow(
+        OLDEST, tmp_path, "run", ROOT, "-profile", "test,podman", "--registry", "other.localhost", code=1
+    )
+    assert "containers/build analysis" in printed

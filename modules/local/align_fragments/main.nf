@@ -1,3 +1,5 @@
+include { requireImage } from '../../../subworkflows/local/utils/commands'
+
 process ALIGN_FRAGMENTS {
     tag "${meta.id}"
     label 'process_low'
@@ -11,6 +13,7 @@ process ALIGN_FRAGMENTS {
     path 'versions.yml', emit: versions
 
     script:
+    requireImage(task)
     def name = meta.proportion ? 'TUMOUR' : 'NORMAL'
     """
     art_illumina --seqSys HS25 --amplicon --paired --noALN --len 100 --rcount 1 --rndSeed ${meta.seed} \\

@@ -1,4 +1,5 @@
-include { batchCommand ; flags ; versionsCommand } from '../../../subworkflows/local/utils/tasks'
+include { batchCommand ; versionsCommand } from '../../../subworkflows/local/utils/commands'
+include { flags } from '../../../subworkflows/local/utils/tasks'
 
 process CHECK_SHEET {
     tag "${meta.id}"
@@ -13,10 +14,10 @@ process CHECK_SHEET {
     path 'versions.yml', emit: versions
 
     script:
-    def runs = [flags(input: sheet, 'purity-table': purity_table ?: null, segments: segments ?: null, columns: meta.columns, 'group-by': meta.group_by, base: meta.folder, output: 'samples.json')]
+    def runs = [flags(input: sheet, 'purity-table': purity_table ?: null, segments: segments ?: null, columns: meta.columns, 'group-by': meta.group_by, base: meta.folder, 'allow-urls': true, output: 'samples.json')]
     """
-    ${batchCommand('check-sheet', runs, task.ext.args)} 2> notes.txt || { cat notes.txt >&2; exit 1; }
-    ${versionsCommand(task.process, 'check-sheet')}
+    ${batchCommand(task, 'check-sheet', runs, task.ext.args)} 2> notes.txt || { cat notes.txt >&2; exit 1; }
+    ${versionsCommand(task, 'check-sheet')}
     """
 
     stub:

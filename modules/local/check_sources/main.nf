@@ -1,4 +1,5 @@
-include { batchCommand ; flags ; versionsCommand } from '../../../subworkflows/local/utils/tasks'
+include { batchCommand ; versionsCommand } from '../../../subworkflows/local/utils/commands'
+include { flags } from '../../../subworkflows/local/utils/tasks'
 
 process CHECK_SOURCES {
     tag "${meta.id}"
@@ -14,8 +15,8 @@ process CHECK_SOURCES {
     script:
     def runs = [[sheet] + flags(base: meta.folder, output: 'sources.json')]
     """
-    ${batchCommand('check-sources', runs, task.ext.args)}
-    ${versionsCommand(task.process, 'check-sources')}
+    ${batchCommand(task, 'check-sources', runs, task.ext.args)}
+    ${versionsCommand(task, 'check-sources')}
     """
 
     stub:

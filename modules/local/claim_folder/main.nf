@@ -1,4 +1,5 @@
-include { batchCommand ; flags } from '../../../subworkflows/local/utils/tasks'
+include { batchCommand } from '../../../subworkflows/local/utils/commands'
+include { flags } from '../../../subworkflows/local/utils/tasks'
 
 process CLAIM_FOLDER {
     label 'process_single'
@@ -14,7 +15,7 @@ process CLAIM_FOLDER {
 
     script:
     """
-    ${batchCommand('publish', [[plan] + flags(outdir: outdir)], task.ext.args)}
+    ${batchCommand(task, 'publish', [[plan] + flags(outdir: outdir)], task.ext.args)}
     """
 
     stub:

@@ -1,4 +1,5 @@
-include { batchCommand ; flags ; versionsCommand } from '../../../subworkflows/local/utils/tasks'
+include { samplesCommand ; versionsCommand } from '../../../subworkflows/local/utils/commands'
+include { flags } from '../../../subworkflows/local/utils/tasks'
 
 process CLUSTER {
     tag "${meta.id}"
@@ -10,6 +11,7 @@ process CLUSTER {
 
     output:
     tuple val(meta), path('*.result.json', arity: '1..*'), path('*.mutations.tsv.gz', arity: '1..*'), emit: results
+    tuple val(meta), path('short_of_memory.txt'), emit: short_of_memory, optional: true
     path 'versions.yml', emit: versions
 
     script:
@@ -18,8 +20,8 @@ process CLUSTER {
         [path, "${stem}.prediction.json", '--keep-going', '--result', "${stem}.result.json", '--output', "${stem}.mutations.tsv.gz"] + flags(settings)
     }
     """
-    ${batchCommand('cluster', runs, task.ext.args)}
-    ${versionsCommand(task.process, 'cluster')}
+    ${samplesCommand(task, 'cluster', runs, task.ext.args)}
+    ${versionsCommand(task, 'cluster')}
     """
 
     stub:

@@ -22,6 +22,9 @@ output:
   - results:
       type: file
       description: Each sample's result and table of mutations.
+  - short_of_memory:
+      type: file
+      description: The places in the batch of the samples that lacked memory, if any did.
   - versions:
       type: file
       description: Software versions.

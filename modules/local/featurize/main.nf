@@ -1,4 +1,4 @@
-include { batchCommand ; versionsCommand } from '../../../subworkflows/local/utils/tasks'
+include { samplesCommand ; versionsCommand } from '../../../subworkflows/local/utils/commands'
 
 process FEATURIZE {
     tag "${meta.id}"
@@ -9,13 +9,14 @@ process FEATURIZE {
 
     output:
     tuple val(meta), path('*.features.json', arity: '1..*'), emit: features
+    tuple val(meta), path('short_of_memory.txt'), emit: short_of_memory, optional: true
     path 'versions.yml', emit: versions
 
     script:
     def runs = adjusted.collect { path -> [path, '--keep-going', '--output', path.name.replace('.adjusted.tsv', '.features.json')] }
     """
-    ${batchCommand('featurize', runs, task.ext.args)}
-    ${versionsCommand(task.process, 'featurize')}
+    ${samplesCommand(task, 'featurize', runs, task.ext.args)}
+    ${versionsCommand(task, 'featurize')}
     """
 
     stub:

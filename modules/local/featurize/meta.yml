@@ -16,6 +16,9 @@ output:
   - features:
       type: file
       description: Features for each sample.
+  - short_of_memory:
+      type: file
+      description: The places in the batch of the samples that lacked memory, if any did.
   - versions:
       type: file
       description: Software versions.

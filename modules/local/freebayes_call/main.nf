@@ -1,3 +1,5 @@
+include { requireImage } from '../../../subworkflows/local/utils/commands'
+
 process FREEBAYES_CALL {
     tag "${meta.id}"
     label 'process_single'
@@ -11,6 +13,7 @@ process FREEBAYES_CALL {
     path 'versions.yml', emit: versions
 
     script:
+    requireImage(task)
     """
     mkdir ${meta.id}
     samtools faidx ${reference}

@@ -1,4 +1,5 @@
-include { batchCommand ; flags ; versionsCommand } from '../../../subworkflows/local/utils/tasks'
+include { batchCommand ; versionsCommand } from '../../../subworkflows/local/utils/commands'
+include { flags } from '../../../subworkflows/local/utils/tasks'
 
 process LABEL {
     tag "${meta.id}"
@@ -14,8 +15,8 @@ process LABEL {
     script:
     def runs = [[vcf] + flags(truth: truth, output: "${meta.id}/${vcf.simpleName}.labels.tsv")]
     """
-    ${batchCommand('label', runs, task.ext.args)}
-    ${versionsCommand(task.process, 'label')}
+    ${batchCommand(task, 'label', runs, task.ext.args)}
+    ${versionsCommand(task, 'label')}
     """
 
     stub:

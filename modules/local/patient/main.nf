@@ -1,4 +1,5 @@
-include { batchCommand ; flags ; stagedPath ; versionsCommand } from '../../../subworkflows/local/utils/tasks'
+include { batchCommand ; versionsCommand } from '../../../subworkflows/local/utils/commands'
+include { flags ; stagedPath } from '../../../subworkflows/local/utils/tasks'
 
 process PATIENT {
     tag "${meta.id}"
@@ -19,9 +20,9 @@ process PATIENT {
     def tables = mutations.collect { path -> "--mutations=${path}" } + meta.bams.collect { sample, place -> "--bam=${sample}=${stagedPath(place, reads)}" }
     def files = [fasta: reference ? reference[0] : null, genes: genes ?: null, signatures: signatures ?: null, outdir: 'joined', jobs: task.cpus]
     """
-    ${batchCommand('patient', [results.toList() + tables + ['--keep-going'] + flags(settings + files)], task.ext.args)}
+    ${batchCommand(task, 'patient', [results.toList() + tables + ['--keep-going'] + flags(settings + files)], task.ext.args)}
     mv joined/patients/* patient
-    ${versionsCommand(task.process, 'patient')}
+    ${versionsCommand(task, 'patient')}
     """
 
     stub:

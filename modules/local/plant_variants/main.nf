@@ -1,4 +1,5 @@
-include { batchCommand ; flags ; versionsCommand } from '../../../subworkflows/local/utils/tasks'
+include { batchCommand ; versionsCommand } from '../../../subworkflows/local/utils/commands'
+include { flags } from '../../../subworkflows/local/utils/tasks'
 
 process PLANT_VARIANTS {
     tag "${meta.id}"
@@ -15,8 +16,8 @@ process PLANT_VARIANTS {
     script:
     def runs = [[fasta] + flags(meta.subMap('proportion', 'coverage', 'bases', 'seed') + [outdir: meta.id])]
     """
-    ${batchCommand('plant-variants', runs, task.ext.args)}
-    ${versionsCommand(task.process, 'plant-variants')}
+    ${batchCommand(task, 'plant-variants', runs, task.ext.args)}
+    ${versionsCommand(task, 'plant-variants')}
     """
 
     stub:

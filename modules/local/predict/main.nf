@@ -1,4 +1,5 @@
-include { batchCommand ; flags ; versionsCommand } from '../../../subworkflows/local/utils/tasks'
+include { samplesCommand ; versionsCommand } from '../../../subworkflows/local/utils/commands'
+include { flags } from '../../../subworkflows/local/utils/tasks'
 
 process PREDICT {
     tag "${meta.id}"
@@ -11,14 +12,15 @@ process PREDICT {
 
     output:
     tuple val(meta), path('*.prediction.json', arity: '1..*'), emit: predictions
+    tuple val(meta), path('short_of_memory.txt'), emit: short_of_memory, optional: true
     path 'versions.yml', emit: versions
 
     script:
     def options = flags(model ? settings + [model: model] : settings)
     def runs = features.collect { path -> [path, '--keep-going', '--output', path.name.replace('.features.json', '.prediction.json')] + options }
     """
-    ${batchCommand('predict', runs, task.ext.args)}
-    ${versionsCommand(task.process, 'predict')}
+    ${samplesCommand(task, 'predict', runs, task.ext.args)}
+    ${versionsCommand(task, 'predict')}
     """
 
     stub:

@@ -22,6 +22,9 @@ output:
   - predictions:
       type: file
       description: A prediction for each sample.
+  - short_of_memory:
+      type: file
+      description: The places in the batch of the samples that lacked memory, if any did.
   - versions:
       type: file
       description: Software versions.

@@ -1,4 +1,5 @@
-include { batchCommand ; flags } from '../../../subworkflows/local/utils/tasks'
+include { batchCommand } from '../../../subworkflows/local/utils/commands'
+include { flags } from '../../../subworkflows/local/utils/tasks'
 
 process PUBLISH {
     label 'process_single'
@@ -16,7 +17,7 @@ process PUBLISH {
 
     script:
     """
-    ${batchCommand('publish', [[plan] + flags(outdir: outdir, report: report, versions: versions)], task.ext.args)} > failures.txt
+    ${batchCommand(task, 'publish', [[plan] + flags(outdir: outdir, report: report, versions: versions)], task.ext.args)} > failures.txt
     """
 
     stub:

@@ -1,4 +1,5 @@
-include { batchCommand ; flags ; sampleStem ; stagedPath ; versionsCommand } from '../../../subworkflows/local/utils/tasks'
+include { samplesCommand ; versionsCommand } from '../../../subworkflows/local/utils/commands'
+include { flags ; sampleStem ; stagedPath } from '../../../subworkflows/local/utils/tasks'
 
 process PURITY_ADJUST {
     tag "${meta.id}"
@@ -10,6 +11,7 @@ process PURITY_ADJUST {
 
     output:
     tuple val(meta), path('*.adjusted.tsv', arity: '1..*'), emit: adjusted
+    tuple val(meta), path('short_of_memory.txt'), emit: short_of_memory, optional: true
     path 'versions.yml', emit: versions
 
     script:
@@ -20,8 +22,8 @@ process PURITY_ADJUST {
         [variants, '--keep-going'] + flags(files + settings + sample.details)
     }
     """
-    ${batchCommand('purity-adjust', runs, task.ext.args)}
-    ${versionsCommand(task.process, 'purity-adjust')}
+    ${samplesCommand(task, 'purity-adjust', runs, task.ext.args)}
+    ${versionsCommand(task, 'purity-adjust')}
     """
 
     stub:

@@ -18,6 +18,9 @@ output:
   - adjusted:
       type: file
       description: A table of mutations for each sample.
+  - short_of_memory:
+      type: file
+      description: The places in the batch of the samples that lacked memory, if any did.
   - versions:
       type: file
       description: Software versions.

@@ -1,4 +1,5 @@
-include { batchCommand ; flags ; versionsCommand } from '../../../subworkflows/local/utils/tasks'
+include { batchCommand ; versionsCommand } from '../../../subworkflows/local/utils/commands'
+include { flags } from '../../../subworkflows/local/utils/tasks'
 
 process REPORT {
     tag "${meta.id}"
@@ -24,8 +25,8 @@ process REPORT {
     def joined = patients.collect { path -> "--patient=${path}" }
     def runs = [results.toList() + tables + joined + ['--keep-going'] + flags(settings + [fasta: reference ? reference[0] : null, genes: genes ?: null, signatures: signatures ?: null, jobs: task.cpus, outdir: 'report'])]
     """
-    ${batchCommand('report', runs, task.ext.args)}
-    ${versionsCommand(task.process, 'report')}
+    ${batchCommand(task, 'report', runs, task.ext.args)}
+    ${versionsCommand(task, 'report')}
     """
 
     stub:

@@ -1,4 +1,4 @@
-include { batchCommand ; versionsCommand } from '../../../subworkflows/local/utils/tasks'
+include { batchCommand ; versionsCommand } from '../../../subworkflows/local/utils/commands'
 
 process SELECT_MODEL {
     tag "${meta.id}"
@@ -15,8 +15,8 @@ process SELECT_MODEL {
     script:
     def runs = [trials.toList() + ['--output=model.onnx']]
     """
-    ${batchCommand('select-model', runs, task.ext.args)}
-    ${versionsCommand(task.process, 'select-model')}
+    ${batchCommand(task, 'select-model', runs, task.ext.args)}
+    ${versionsCommand(task, 'select-model')}
     """
 
     stub:

@@ -1,4 +1,5 @@
-include { batchCommand ; flags ; versionsCommand } from '../../../subworkflows/local/utils/tasks'
+include { batchCommand ; versionsCommand } from '../../../subworkflows/local/utils/commands'
+include { flags } from '../../../subworkflows/local/utils/tasks'
 
 process SIMULATE {
     tag "${meta.id}"
@@ -14,8 +15,8 @@ process SIMULATE {
     script:
     def runs = [flags(kind: 'training', recipe: meta.recipe, tumours: meta.tumours, seed: meta.seed, output: "${meta.id}.npz")]
     """
-    ${batchCommand('simulate', runs, task.ext.args)}
-    ${versionsCommand(task.process, 'simulate')}
+    ${batchCommand(task, 'simulate', runs, task.ext.args)}
+    ${versionsCommand(task, 'simulate')}
     """
 
     stub:

@@ -14,10 +14,16 @@ input:
   - shipped:
       type: list
       description: Names of shipped filter models.
+  - settings:
+      type: map
+      description: Options of tlsub-filter by name.
 output:
   - filtered:
       type: directory
       description: For each sample, its filtered small and structural calls.
+  - short_of_memory:
+      type: file
+      description: The places in the batch of the samples that lacked memory, if any did.
   - versions:
       type: file
       description: Software versions.

@@ -1,4 +1,5 @@
-include { batchCommand ; flags ; versionsCommand } from '../../../subworkflows/local/utils/tasks'
+include { batchCommand ; versionsCommand } from '../../../subworkflows/local/utils/commands'
+include { flags } from '../../../subworkflows/local/utils/tasks'
 
 process TRAIN {
     tag "${meta.id}"
@@ -15,8 +16,8 @@ process TRAIN {
     script:
     def runs = [sets.collect { path -> "--set=${path}" } + flags(meta.settings + [jobs: task.cpus, output: "${meta.id}.onnx"])]
     """
-    ${batchCommand('train', runs, task.ext.args)}
-    ${versionsCommand(task.process, 'train')}
+    ${batchCommand(task, 'train', runs, task.ext.args)}
+    ${versionsCommand(task, 'train')}
     """
 
     stub:

@@ -1,4 +1,5 @@
-include { batchCommand ; flags ; versionsCommand } from '../../../subworkflows/local/utils/tasks'
+include { batchCommand ; versionsCommand } from '../../../subworkflows/local/utils/commands'
+include { flags } from '../../../subworkflows/local/utils/tasks'
 
 process TRAIN_FILTER {
     tag "${meta.id}"
@@ -18,8 +19,8 @@ process TRAIN_FILTER {
     }
     def runs = [sources + flags(settings + [output: 'filter.npz'])]
     """
-    ${batchCommand('train', runs, task.ext.args)}
-    ${versionsCommand(task.process, 'train')}
+    ${batchCommand(task, 'train', runs, task.ext.args)}
+    ${versionsCommand(task, 'train')}
     """
 
     stub:

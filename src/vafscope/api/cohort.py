@@ -98,7 +98,7 @@ def analyse_cohort(
         assert files["sheet"]
         # A DataFrame's relative paths start in the working folder.
         base = None if isinstance(sheet, str | PathLike) else Path()
-        samples, _ = read_sheet(files["sheet"], files["purities"], files["segments"], reading, base)
+        samples, _ = read_sheet(files["sheet"], files["purities"], files["segments"], reading, base, group_by=group_by)
         guides = GuideFiles(listed if genes else None, None if fasta is None else Path(fasta), files["signatures"])
         folder = scratch / "results" if outdir is None else Path(outdir)
         with threadpool_limits(1):

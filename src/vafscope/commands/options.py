@@ -49,7 +49,7 @@ Clustering = Annotated[
 KeepGoing = Annotated[
     bool, typer.Option("--keep-going", help="If the sample fails, record that for later stages and exit 0.")
 ]
-Base = Annotated[Path | None, typer.Option(help="Where relative paths start.  [default: the sheet's folder]")]
+Base = Annotated[str | None, typer.Option(help="Where relative paths start.  [default: the sheet's folder]")]
 Genes = Annotated[Path | None, typer.Option(help="Gene symbols to mark among the protein-changing mutations.")]
 Figures = Annotated[str | None, typer.Option(help="Also write each figure as a file: any of svg,pdf,png.")]
 MutationTables = Annotated[

@@ -46,7 +46,7 @@ def run(
     reading = options.read_options(accept_filters, columns, fixed_purity=fixed_purity)
     guides = GuideFiles(genes, fasta, signatures)
     output = OutputOptions(outdir, guides, options.figure_formats(figures), overwrite, options.cores(jobs), group_by)
-    samples, notes = read_sheet(sheet, purity_table, segments, reading)
+    samples, notes = read_sheet(sheet, purity_table, segments, reading, group_by=group_by)
     options.tell(f"Note: {note}" for note in notes)
     inputs, filtering = [sheet, purity_table, segments, filter_sources], None
     if filter_model or filter_sources:

@@ -12,6 +12,7 @@ import charset_normalizer
 from isal import igzip, isal_zlib
 
 from vafscope.files.bgzf import BGZF_END
+from vafscope.files.urls import is_url, location_text
 from vafscope.support.errors import InputError
 from vafscope.support.limits import MAX_LINE_BYTES, MAX_PIPE_BYTES, MAX_RECORDS, MAX_SMALL_TABLE_BYTES, MAX_TEXT_BYTES
 
@@ -27,6 +28,11 @@ _pipes: dict[int, bytes] = {}
 def open_binary(path: Path) -> Iterator[BufferedIOBase]:
     """The file's bytes, decompressed."""
     if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on names that are too long)
+        if is_url(path):
+            raise InputError(
+                f"{location_text(path)}: a URL that was not fetched. Only the Nextflow pipeline fetches URLs, "
+                "and only those that answer. Download the file, and give its path."
+            )
         raise InputError(f"{path}: no such file. Check the path.")
     if not path.is_file() and not path.is_fifo():
         raise InputError(f"{path.name}: not a regular file. Give the path of a file.")

@@ -11,7 +11,7 @@ from vafscope.support.arrays import Floats
 # A feature is out of place if its median lies outside this range of a source's values.
 _USUAL = (0.05, 0.95)
 # Calls are far from a source if this share of their features is out of place, or their depth differs by this factor.
-# Between the five runs of SEQC2, the nearest source differs by half as much or less.
+# Against the other four, each run of SEQC2 has no feature out of place, and a depth within a factor of 1.7.
 _FAR_SHARE, _FAR_DEPTH = 0.1, 2.5
 # Fewer calls have no median to speak of.
 _LEAST_CALLS = 20

@@ -7,7 +7,7 @@ from pathlib import Path
 from vafscope.core.samples import Sample, TumourFacts
 from vafscope.files.remembered import remembered
 from vafscope.files.rows import MISSING, Rows
-from vafscope.files.table import Table, describe_opening, find_table
+from vafscope.files.table import Table, column_key, describe_opening, find_table
 from vafscope.read.facts import FACT_KEYS, PURITY_KEYS, facts_beside, is_purity_value, parse_purity, purity_cells
 from vafscope.read.sample_column import GROUP_KEYS, NORMAL_KEYS, PATIENT_KEYS, SAMPLE_KEYS, row_labels
 from vafscope.read.sample_names import Labels, qualified_labels
@@ -63,7 +63,8 @@ def read_purity_table(path: Path) -> PurityTable:
     if not table or not keys:
         raise InputError(f"{path.name}: a purity table needs the columns sample and purity. {describe_opening(path)}")
     patient_key = table.first_of(*PATIENT_KEYS)
-    rows = table.read([*FACT_KEYS, *GROUP_KEYS, *NORMAL_KEYS, *keys, patient_key, _RUN_TYPE])
+    others = [key for key in table.keys if table.keys.count(key) == 1]
+    rows = table.read([*FACT_KEYS, *GROUP_KEYS, *NORMAL_KEYS, *keys, patient_key, _RUN_TYPE, *others])
     rows_of: dict[str, dict[int, None]] = {}
     patient_of: dict[str, str] = {}
     for key in keys:
@@ -77,8 +78,11 @@ def read_purity_table(path: Path) -> PurityTable:
     return PurityTable(path.name, rows, purities, Labels(listed, patient_of), listed)
 
 
-def with_table_purity(sample: Sample, path: Path) -> Sample:
-    """The sample, with what the cohort's table adds to it. This is the one way from such a table to a sample."""
+def with_table_purity(sample: Sample, path: Path, group_by: str | None = None) -> Sample:
+    """The sample, with what the cohort's table adds to it. This is the one way from such a table to a sample.
+
+    Of the table's other columns, only `group_by` is carried along.
+    """
     table = read_purity_table(path)
     label = table.labels.find(sample.names, own_file=False)
     has_own = sample.facts.purity is not None or sample.purity_file is not None
@@ -92,7 +96,12 @@ def with_table_purity(sample: Sample, path: Path) -> Sample:
             sample,
             group=sample.group or table.text(label, GROUP_KEYS),
             normal=sample.normal or table.text(label, NORMAL_KEYS),
+            patient=sample.patient or table.text(label, PATIENT_KEYS),
+            time=sample.time or table.text(label, ["time"]),
         )
+        if group_by and column_key(group_by) not in map(column_key, sample.carried):
+            value = table.text(label, [column_key(group_by)])
+            sample = replace(sample, carried={**sample.carried, group_by: value}) if value else sample
     if sample.purity_file:
         return sample
     sample = replace(sample, facts=sample.facts.completed_by(listed))

@@ -1,7 +1,6 @@
 """The samples of a cohort: from a sheet or a variant file, with the cohort's tables of purities and segments."""
 
 import os
-import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -13,6 +12,7 @@ from vafscope.files.reading import is_pipe
 from vafscope.files.rows import MISSING
 from vafscope.files.table import describe_opening, find_table
 from vafscope.files.tsv import unguarded
+from vafscope.files.urls import is_url, location_text, url_as_path
 from vafscope.read.caller_verdicts import ReadOptions
 from vafscope.read.facts import is_purity_value, parse_doublings, parse_ploidy, parse_purity, parse_sex, purity_cells
 from vafscope.read.purity import read_purity_table, with_table_purity
@@ -25,7 +25,6 @@ from vafscope.support.errors import InputError
 from vafscope.support.limits import MAX_SAMPLES
 
 _MAX_FAULTS_SHOWN = 50
-_URL = re.compile(r"[A-Za-z][A-Za-z\d+]+://").match
 _FILE_COLUMNS = ("vcf", "purity", "segments", "sv_vcf", "bam")
 Value = TypeVar("Value")
 
@@ -41,6 +40,9 @@ def read_sheet(
     segments: Path | None = None,
     options: ReadOptions | None = None,
     base: Path | None = None,
+    *,
+    group_by: str | None = None,
+    allow_urls: bool = False,
 ) -> Sheet:
     """All of a sheet's faults are raised together. Its files are not opened, so a bad one fails only its sample.
 
@@ -48,12 +50,12 @@ def read_sheet(
     """
     tumours = tumours_in(path, options or ReadOptions())
     if tumours is None:
-        samples, notes = _listed_samples(path, base or (Path() if is_pipe(path) else path.parent))
+        samples, notes = _listed_samples(path, base or (Path() if is_pipe(path) else path.parent), allow_urls)
     else:
         samples, notes = _samples_of_variant_file(sheet_path(Path(), str(path)), tumours), []
     if purity_table:
         _check_purity_table(samples, purity_table)
-        samples = [with_table_purity(sample, sheet_path(Path(), str(purity_table))) for sample in samples]
+        samples = [with_table_purity(sample, sheet_path(Path(), str(purity_table)), group_by) for sample in samples]
     if segments:
         segments = sheet_path(Path(), str(segments))
         samples = [with_table_segments(sample, segments, alone=len(samples) == 1) for sample in samples]
@@ -66,6 +68,10 @@ def read_sheet(
 
 def sheet_path(base: Path, text: str) -> Path:
     """Absolute, without following links, so that every route names a file alike."""
+    if is_url(text):
+        return url_as_path(text)
+    if is_url(base) and not text.startswith("/"):
+        return url_as_path(f"{location_text(base).rstrip('/')}/{text}")
     return Path(os.path.abspath(base / os.path.expanduser(text)))  # noqa: PTH100, PTH111
 
 
@@ -80,7 +86,7 @@ def _samples_of_variant_file(path: Path, tumours: Mapping[str, str | None]) -> l
     return named or [Sample(name_from_file(path), path)]
 
 
-def _listed_samples(path: Path, base: Path) -> tuple[list[Sample], list[str]]:
+def _listed_samples(path: Path, base: Path, allow_urls: bool) -> tuple[list[Sample], list[str]]:
     table = find_table(path, is_sheet_header)
     if table is None:
         raise InputError(
@@ -102,7 +108,13 @@ def _listed_samples(path: Path, base: Path) -> tuple[list[Sample], list[str]]:
     samples = []
     first_line: dict[str, int] = {}
     for row, (line, name) in enumerate(zip(rows.lines, names, strict=True)):
-        sample, problems = _sample(name, {column: cells[row] for column, cells in ours.items()}, base)
+        own = {column: cells[row] for column, cells in ours.items()}
+        sample, problems = _sample(name, own, base)
+        problems += [
+            f"the {column} '{own[column]}' is a URL; download the file and give its path, or use the Nextflow pipeline"
+            for column in _FILE_COLUMNS
+            if not allow_urls and is_url(own.get(column, ""))
+        ]
         if name and first_line.setdefault(name.casefold(), line) != line:
             problems.append(f"sample '{name}' is also on line {first_line[name.casefold()]}")
         faults += [f"line {line}: {problem}" for problem in problems]
@@ -118,11 +130,6 @@ def _listed_samples(path: Path, base: Path) -> tuple[list[Sample], list[str]]:
 def _sample(name: str, cells: Mapping[str, str], base: Path) -> tuple[Sample, list[str]]:
     given = {column: text for column, text in cells.items() if text.lower() not in MISSING}
     problems = [f"the {column} holds a line break or tab" for column, text in cells.items() if set(text) & set("\t\n")]
-    problems += [
-        f"the {column} '{given[column]}' is a URL; download the file, and give its path"
-        for column in _FILE_COLUMNS
-        if _URL(given.get(column, ""))
-    ]
     if "\N{REPLACEMENT CHARACTER}" in "".join(cells.values()):
         problems.append("the text is not UTF-8; save the sheet as 'CSV UTF-8'")
     if not cells["sample"]:

@@ -15,7 +15,7 @@ from vafscope.files.reading import is_pipe
 from vafscope.models.shipped import model_path
 from vafscope.predict.recipes import open_model
 from vafscope.report.causes import failure_lines, warning_lines
-from vafscope.run.failures import KILLED, attempt
+from vafscope.run.failures import attempt, killed_reason
 from vafscope.run.guides import Guides
 from vafscope.run.patients import PatientExtras, with_joint_readings
 from vafscope.run.reports import OutputOptions, Reported, Reporter
@@ -53,7 +53,7 @@ class CohortRun:
         return attempt(work, lambda reason: self.reporter.failed_sample(record, reason))
 
     def killed(self, sample: Sample) -> Reported:
-        return self.reporter.failed_sample(sample.record, KILLED)
+        return self.reporter.failed_sample(sample.record, killed_reason())
 
     def _filtered(self, sample: Sample, staging: Path) -> Sample:
         if self.filtering is None:

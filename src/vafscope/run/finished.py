@@ -14,7 +14,7 @@ from vafscope.files.reading import is_gzip, text_blocks
 from vafscope.files.writing import reporting_failure, write_text
 from vafscope.read.sample_names import listing
 from vafscope.report.causes import failure_lines
-from vafscope.run.failures import KILLED, attempt
+from vafscope.run.failures import attempt, killed_reason
 from vafscope.run.guides import Guides
 from vafscope.run.patients import PatientExtras, ReportedPatient, patient_inputs, report_patients, reported
 from vafscope.run.reports import OutputOptions, Reported, Reporter
@@ -161,7 +161,7 @@ def _report_sample(reporter: Reporter, sample: tuple[Result, SampleFiles]) -> Re
 
 
 def _killed(reporter: Reporter, sample: tuple[Result, SampleFiles]) -> Reported:
-    return reporter.failed_sample(sample[0], KILLED)
+    return reporter.failed_sample(sample[0], killed_reason())
 
 
 def _copy(source: Path, target: Path) -> None:

@@ -11,7 +11,7 @@ from vafscope.core.result import Result
 from vafscope.files.writing import reporting_failure
 from vafscope.patient.stage import Joined, join_biopsies, patient_record
 from vafscope.read.alignments import count_reads
-from vafscope.run.failures import KILLED, attempt, logged
+from vafscope.run.failures import attempt, killed_reason, logged
 from vafscope.run.guides import Guides
 from vafscope.signatures.stage import Spectra
 from vafscope.store.layout import PATIENT, patient_folder, with_several_biopsies
@@ -64,8 +64,10 @@ def report_patients(
     folder: OutputFolder, guides: Guides, patients: Sequence[PatientInputs], jobs: int
 ) -> list[ReportedPatient]:
     threads = max(jobs // max(len(patients), 1), 1)
-    work, killed = partial(_report_patient, folder, guides, threads), partial(_failed_patient, folder, reason=KILLED)
-    return map_in_workers(work, patients, jobs, "Joining biopsies", killed)
+    work = partial(_report_patient, folder, guides, threads)
+    return map_in_workers(
+        work, patients, jobs, "Joining biopsies", lambda p: _failed_patient(folder, p, killed_reason())
+    )
 
 
 def _report_patient(folder: OutputFolder, guides: Guides, threads: int, inputs: PatientInputs) -> ReportedPatient:

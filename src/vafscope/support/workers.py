@@ -26,12 +26,13 @@ def map_in_workers(
 ) -> list[Outcome]:
     if min(jobs, len(items)) <= 1:
         return list(track(map(work, items), description, len(items))) if items else []
-    return list(track(_outcomes(work, items, jobs, on_death), description, len(items)))
+    return list(track(in_workers(work, items, jobs, on_death), description, len(items)))
 
 
-def _outcomes(
+def in_workers(
     work: Callable[[Item], Outcome], items: Sequence[Item], jobs: int, on_death: Callable[[Item], Outcome]
 ) -> Iterator[Outcome]:
+    """In other processes even with one job."""
     done = 0
     alone = False
     while done < len(items):

@@ -1,4 +1,4 @@
-include { stageable } from '../utils/tasks'
+include { location ; stageable } from '../utils/tasks'
 
 // The files beside one that have its name and one of these endings, after or in place of its own.
 def companions(path, endings) {
@@ -22,7 +22,7 @@ def patientsOf(rows, finished, code) {
             def indexOf = { bam -> companions(bam, ['bai', 'csi', 'crai']).find() }
             // One that lacks its index is not staged, and the stage then names the fault.
             def reads = withReads.collect { meta -> meta.bam }.unique().findAll { bam -> bam.isFile() && indexOf.call(bam) }
-            def bams = withReads.collectEntries { meta -> [meta.id.toString(), meta.bam in reads ? reads.indexOf(meta.bam) : meta.bam.toString()] }
+            def bams = withReads.collectEntries { meta -> [meta.id.toString(), meta.bam in reads ? reads.indexOf(meta.bam) : location(meta.bam)] }
             def files = biopsies.collect { meta -> finished[meta.id.toString()] }
             [
                 [id: "patient_${patient.md5().take(8)}".toString(), bams: bams, code: code],

@@ -1,12 +1,10 @@
 // What only the pipeline itself can do for the output folder. The rules for what it may replace are `publish`'s.
 
-def realPath(path) {
-    return path.scheme == 'file' ? path.toFile().canonicalPath : path.toUriString()
-}
+include { isLocal ; isPath ; location ; realPath } from './tasks'
 
 // Holds the lock that `vafscope run` takes too, until the returned channel is closed or the pipeline dies.
 def lockFolder(lock) {
-    if (lock.scheme != 'file') {
+    if (!isLocal(lock)) {
         error("${lock.parent.toUriString()}: --outdir must be on a file system that the tasks share. Copy the results from there.")
     }
     lock.parent.mkdirs()
@@ -26,34 +24,10 @@ def lockFolder(lock) {
 
 // A task in a container sees only its own files, so it is told which of the others exist, and where they really are.
 def runPlan(rows, otherInputs, settings) {
-    def isPath = { value -> value instanceof java.nio.file.Path }
     def samples = rows.collect { row ->
-        def read = row[1..(settings.filtered ? 4 : 3)].findAll(isPath)
-        [name: row[0].id, patient: row[0].patient, missing: read.find { path -> !path.isFile() }?.toString()]
+        def read = row[1..(settings.filtered ? 4 : 3)].findAll { value -> isPath(value) }
+        [name: row[0].id, patient: row[0].patient, missing: read.findResult { path -> path.isFile() ? null : location(path) }]
     }
-    def inputs = (rows.collectMany { row -> row.drop(1) + [row[0].bam] } + otherInputs).findAll(isPath).toSet().collect { path -> realPath(path) }
+    def inputs = (rows.collectMany { row -> row.drop(1) + [row[0].bam] } + otherInputs).findAll { value -> isPath(value) }.toSet().collect { path -> realPath(path) }
     return groovy.json.JsonOutput.toJson(settings + [samples: samples, inputs: inputs])
-}
-
-workflow LIST_VERSIONS {
-    take:
-    ch_versions
-
-    main:
-    entries = ch_versions
-        .map { versions -> versions.text }
-        .unique()
-        .mix(channel.of("\"Workflow\":\n    nextflow: ${nextflow.version}\n    vafscope: ${workflow.manifest.version}\n".toString()))
-
-    emit:
-    entries
-}
-
-workflow WRITE_VERSIONS {
-    take:
-    ch_versions
-    outdir
-
-    main:
-    LIST_VERSIONS(ch_versions).collectFile(name: 'software_versions.yml', storeDir: "${outdir}/pipeline_info", sort: true)
 }

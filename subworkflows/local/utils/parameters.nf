@@ -21,7 +21,8 @@ def valueFault(value, rule) {
     if (rule.type == 'boolean') {
         return text in ['true', 'false'] ? null : 'must be true or false'
     }
-    if (value instanceof Boolean) {
+    // From Nextflow 26.04 a bare option is the text 'true', and no longer a Boolean.
+    if (value instanceof Boolean || text == 'true') {
         return 'needs a value'
     }
     if (rule['enum'] && !(text in rule['enum'])) {

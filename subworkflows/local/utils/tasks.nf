@@ -1,14 +1,4 @@
-// Helpers for the modules' scripts.
-
-// Runs a script once per list of arguments, in one process. Users' text travels as JSON, so no shell reads it.
-def batchCommand(script, runs, extra) {
-    def json = groovy.json.JsonOutput.toJson(runs.collect { arguments -> arguments.collect { word -> word.toString() } })
-    return "printf '%s' '${json.replace("'", '\\u0027')}' > runs.json && ${script} --batch runs.json ${extra ?: ''}"
-}
-
-def versionsCommand(process, script) {
-    return "printf '\"%s\":\\n    %s: %s\\n' '${process}' \$(${script} --version) > versions.yml"
-}
+// Helpers for the modules' arguments and files.
 
 // A list of `--name=value` for each value that is set.
 def flags(values) {
@@ -46,17 +36,38 @@ def shellCharacters() {
     return '[^\\p{L}\\p{N}/._+@%,=() -]'
 }
 
+def isPath(value) {
+    return value instanceof java.nio.file.Path
+}
+
+def isLocal(path) {
+    return path.scheme == 'file'
+}
+
+// A remote path's own text lacks its scheme and host.
+def location(path) {
+    return isLocal(path) ? path.toString() : path.toUriString()
+}
+
+def realPath(path) {
+    return isLocal(path) ? path.toFile().canonicalPath : path.toUriString()
+}
+
+// Changes whenever Nextflow's cache would take the file for another.
+def fileVersion(path) {
+    return "${location(path)}:${path.size()}:${path.lastModified()}".md5()
+}
+
 // Nextflow's staging lets the shell expand some characters of a path, so such a file is staged from a copy.
 def stageable(path) {
     def unsafe = shellCharacters()
-    if (!(path instanceof java.nio.file.Path) || !path.exists() || !(path.toRealPath().toString() =~ unsafe)) {
+    if (!isPath(path) || !((isLocal(path) ? realPath(path) : path.name) =~ unsafe) || !path.exists()) {
         return path
     }
-    def version = "${path}:${path.size()}:${path.lastModified()}".md5()
-    def copy = workflow.workDir.resolve("vafscope/inputs/${version}/${path.name.replaceAll(unsafe, '_')}")
+    def copy = workflow.workDir.resolve("vafscope/inputs/${fileVersion(path)}/${path.name.replaceAll(unsafe, '_')}")
     if (!copy.exists() || copy.size() != path.size()) {
         copy.parent.mkdirs()
-        path.toRealPath().copyTo(copy)
+        optionalFile(realPath(path)).copyTo(copy)
     }
     return copy
 }
