@@ -1,5 +1,6 @@
 """The `vafscope` command, and the entry point of the scripts in `bin/`."""
 
+import atexit
 import gc
 import inspect
 import logging
@@ -68,6 +69,8 @@ def main(command: str | None = None, arguments: Sequence[str] | None = None) -> 
         os.environ[variable] = "1"
     # Readers make millions of small lists, none in a cycle, and the default would scan them again and again.
     gc.set_threshold(200_000)
+    # At its exit Python would search every loaded library for cycles.
+    atexit.register(gc.freeze)
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     program = command or "vafscope"
     # Building every command's options would take longer than some commands do.

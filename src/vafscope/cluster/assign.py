@@ -47,11 +47,9 @@ class _Chances(NamedTuple):
 def assign(groups: CountGroups, purity: float, mixture: Mixture, normal_copies: int) -> Assignment:
     """Assign the groups that have variant reads and a known copy number above 0."""
     assignment = Assignment.blank(len(groups.size))
-    states = np.column_stack([groups.total_cn, groups.minor_cn])
-    for total, minor in np.unique(states[groups.total_cn > 0], axis=0).tolist():
+    known = groups[(groups.total_cn > 0) & (groups.alt_reads > 0)]
+    for total, minor in set(zip(known.total_cn.tolist(), known.minor_cn.tolist(), strict=True)):
         here = (groups.total_cn == total) & (groups.minor_cn == minor) & (groups.alt_reads > 0)
-        if not here.any():
-            continue
         major = total if minor == UNKNOWN else total - minor
         full_vaf = float(one_copy_vaf(purity, total, normal_copies))
         found = _assign_state(groups[here], full_vaf, min(major, _MAX_MULTIPLICITY), mixture)

@@ -14,7 +14,7 @@ from vafscope.cluster.components import Components, mixture_components
 from vafscope.core.clones import CLONES
 from vafscope.core.count_groups import CountGroups
 from vafscope.core.histogram import FIT_EDGES
-from vafscope.core.read_model import ReadModel
+from vafscope.core.read_model import Binning, ReadModel
 from vafscope.core.vaf_scale import vaf_scale
 from vafscope.support.arrays import Floats, Integers
 
@@ -90,11 +90,11 @@ def fit_mixture(
     components = mixture_components(subclone_fractions, plain)
     observed = groups.histogram(purity, FIT_EDGES)
     scale = float(vaf_scale(purity, groups.mean(groups.total_cn)))
-    depths = _typical_depths(groups, purity, scale)
+    binning = Binning.of(_typical_depths(groups, purity, scale), FIT_EDGES * scale)
     # Normal cells' reads dilute the noise along with the signal.
     dispersions = [dispersion * min(scale, 1) for dispersion in (*candidates.trained, *candidates.larger)]
     # Axes: dispersion, component, bin.
-    seen = np.array([_as_sequenced(components, scale, dispersion, depths) for dispersion in dispersions])
+    seen = np.array([_as_sequenced(components, scale, dispersion, binning) for dispersion in dispersions])
 
     # The floor and the dispersion shape different ends of the histogram, so they are sought in turn.
     floors = _candidate_floors(observed)
@@ -126,22 +126,23 @@ def fit_weights(candidates: Floats, observed: Floats, steps: int) -> WeightFits:
     candidates = candidates + _TINY
     called_share = candidates.sum(axis=2)
     shapes = candidates / called_share[..., None]
+    # An empty bin adds nothing to any step.
+    shapes, observed = shapes[..., observed > 0], observed[observed > 0]
+    transposed = np.ascontiguousarray(shapes.swapaxes(1, 2))
+    shapes = np.ascontiguousarray(shapes)
 
-    def expected(counts: Floats) -> Floats:
-        return (counts[:, None] @ shapes)[:, 0]
-
-    counts = np.full(called_share.shape, (observed.sum() + 1e-9) / called_share.shape[1])
+    counts = np.full(called_share[:, None].shape, (observed.sum() + 1e-9) / called_share.shape[1])
     for _ in range(steps):
-        surplus = observed / (expected(counts) + _TINY)
-        counts = counts * (shapes @ surplus[..., None])[..., 0] + _TINY
+        counts *= (observed / (counts @ shapes)) @ transposed
+        counts += _TINY
     # A component that the floor hides entirely has no meaningful weight.
-    return WeightFits(np.log(expected(counts)) @ observed, counts / called_share.clip(min=1e-7))
+    return WeightFits(np.log(counts @ shapes)[:, 0] @ observed, counts[:, 0] / called_share.clip(min=1e-7))
 
 
-def _as_sequenced(components: Components, scale: float, dispersion: float, depths: Integers) -> Floats:
+def _as_sequenced(components: Components, scale: float, dispersion: float, binning: Binning) -> Floats:
     """The chance that a mutation of each component (rows) is read in each bin (columns)."""
-    reads = ReadModel(components.fractions * scale / 2, dispersion, int(depths.max()))
-    return components.shapes @ reads.response(depths, FIT_EDGES * scale)
+    reads = ReadModel(components.fractions * scale / 2, dispersion, int(binning.depth.max()), np.float32)
+    return components.shapes @ reads.response(binning)
 
 
 def _typical_depths(groups: CountGroups, purity: float, scale: float) -> Integers:

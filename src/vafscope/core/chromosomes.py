@@ -1,6 +1,7 @@
 """The human chromosomes, however files spell them."""
 
 import re
+from functools import lru_cache
 
 import numpy as np
 
@@ -10,6 +11,7 @@ AUTOSOMES = tuple(str(number) for number in range(1, 23))
 _ALIASES = {"23": "X", "24": "Y", "M": "MT"}
 
 
+@lru_cache(1000)
 def chromosome_name(name: str) -> str:
     """One spelling for `chr1`, `1`, `01` and `NC_000001.11`, and for `23` and `X`."""
     plain = name.strip().upper().removeprefix("CHR")

@@ -92,5 +92,7 @@ class Mutations:
 
 def _one_base(alleles: Texts) -> Flags:
     written = alleles.tolist()
-    single = {allele for allele in set(written) if len(allele) <= 1 and allele != "-"}
-    return np.fromiter(map(single.__contains__, written), bool, len(written))
+    others = {allele for allele in set(written) if len(allele) > 1 or allele == "-"}
+    return (
+        ~np.fromiter(map(others.__contains__, written), bool, len(written)) if others else np.ones(len(written), bool)
+    )

@@ -22,6 +22,7 @@ MARKS = ("low_depth", "high_depth", "c_to_t", "c_to_a", "in_population")
 USUAL_DEPTHS = (0.75, 1.3)
 # Fewer mutations of one copy number have too unsteady a median, and are held against the whole sample's.
 _MIN_FOR_A_MEDIAN = 20
+_UPPER_CASE = ~np.uint32(ord("a") - ord("A"))  # as a mask for a letter's code
 
 
 class Tallies(NamedTuple):
@@ -59,8 +60,8 @@ def tally(adjusted: Adjusted, purity: float) -> Tallies:
         return spread_histogram(groups.alt_reads, effective_depth, sizes, TALLY_EDGES[::width])
 
     relative_depth = _relative_depth(groups, effective_depth)[group]
-    ref, alt = (np.char.upper(alleles.astype("U1")) for alleles in (mutations.ref, mutations.alt))
-    change = np.char.add(ref, alt)
+    ref, alt = (alleles.astype("U1").view(np.uint32) & _UPPER_CASE for alleles in (mutations.ref, mutations.alt))
+    change = np.column_stack([ref, alt]).view("U2")[:, 0]
     marks = (
         relative_depth < USUAL_DEPTHS[0],
         relative_depth > USUAL_DEPTHS[1],
@@ -85,7 +86,7 @@ def tally(adjusted: Adjusted, purity: float) -> Tallies:
         stated_ploidy=np.array([karyotype.ploidy or np.nan]),
         stated_doubled=np.array([np.nan if doubled is None else float(doubled)]),
         # A table that gives every mutation the same two bases has made them up.
-        has_alleles=np.array([(change != change[0]).any() and (alt != "").all()]),
+        has_alleles=np.array([(change != change[0]).any() and alt.all()]),
         has_chromosomes=np.array([len(names) > 1 and "" not in names]),
         has_population=np.array([mutations.in_population.any()]),
         vaf_scale=float(vaf_scale(purity, copies)),

@@ -24,6 +24,15 @@ def parse_number(text: str) -> float:
     return np.nan if text.lower() in MISSING else float(text.replace(",", "."))
 
 
+def plain_whole_numbers(cells: Sequence[str]) -> Integers | None:
+    """All at once, if every cell is digits alone."""
+    joined = " ".join(cells).encode()
+    if not joined.replace(b" ", b"").isdigit():
+        return None
+    numbers = np.fromstring(joined, np.int64, sep=" ")
+    return numbers if len(numbers) == len(cells) == joined.count(b" ") + 1 and numbers.max() < _LARGEST_WHOLE else None
+
+
 def _parse_whole(text: str, separators: Callable[[], set[str]]) -> int:
     """`separators` gives the marks that the table is known to put between thousands."""
     if text.lower() in MISSING:
@@ -65,10 +74,8 @@ class Rows:
         return np.array(self._converted(key, lambda cell: cell.lower() in _YES), bool)
 
     def whole(self, key: str) -> Integers:
-        if (joined := " ".join(self.cells.get(key, ()))).isascii() and joined.replace(" ", "").isdigit():
-            plain = np.fromstring(joined, np.int64, sep=" ")
-            if len(plain) == len(self) == joined.count(" ") + 1 and plain.max() < _LARGEST_WHOLE:
-                return plain
+        if (plain := plain_whole_numbers(self.cells.get(key, ()))) is not None:
+            return plain
 
         @cache
         def separators() -> set[str]:

@@ -13,12 +13,16 @@ from vafscope.support.arrays import Floats, Integers, Texts
 # A spreadsheet runs a cell that starts like this. A lone hyphen is an empty allele, and harmless.
 _FORMULA = re.compile(r"\s*([=+@]|-.)")
 ROWS_AT_ONCE = 100_000
+_DECIMALS = 4
+# The texts of the values from 0 to 4, as far as they have been needed.
+_usual_cells, _is_formatted = np.empty(4 * 10**_DECIMALS + 1, object), np.zeros(4 * 10**_DECIMALS + 1, bool)
 
 
 def guarded(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) else text
 
 
+@lru_cache(100_000)
 def text_cell(text: str | None) -> str:
     if not text:
         return "NA"
@@ -39,7 +43,8 @@ def number_cell(number: float | None) -> str:
 
 def text_cells(column: Texts) -> list[str]:
     texts = column.tolist()
-    return list(map({text: text_cell(text) for text in set(texts)}.__getitem__, texts))
+    cells = {text: text_cell(text) for text in set(texts)}
+    return [*cells.values()] * len(texts) if len(cells) == 1 else list(map(cells.__getitem__, texts))
 
 
 def whole_cells(column: Integers) -> list[str]:
@@ -50,14 +55,17 @@ def whole_cells(column: Integers) -> list[str]:
 
 
 def number_cells(column: Floats) -> list[str]:
-    """With four decimals. Each value is formatted once."""
-    values, index = np.unique(column.round(4), return_inverse=True)
-    return np.array(list(map(_number_text, np.nan_to_num(values, nan=np.inf).tolist())), object)[index].tolist()
-
-
-@lru_cache(100_000)
-def _number_text(value: float) -> str:
-    return "NA" if value > 1e300 else f"{value + 0:g}"
+    """With four decimals. The usual values are formatted once for all tables."""
+    steps = np.rint(column * 10**_DECIMALS)
+    usual = (steps >= 0) & (steps < len(_usual_cells))
+    places = np.where(usual, steps, 0).astype(np.intp)
+    for place in set(places[~_is_formatted[places]].tolist()):
+        _usual_cells[place], _is_formatted[place] = f"{place / 10**_DECIMALS:g}", True
+    cells = _usual_cells[places]
+    cells[~np.isfinite(steps)] = "NA"
+    others = ~usual & np.isfinite(steps)
+    cells[others] = [f"{value:g}" for value in (steps[others] / 10**_DECIMALS).tolist()]
+    return cells.tolist()
 
 
 @cache

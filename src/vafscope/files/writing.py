@@ -88,15 +88,6 @@ def write_text(path: Path, text: str | Iterable[str]) -> None:
         raw.writelines(bgzf_blocks(pieces) if path.suffix in (".gz", ".bgz") else pieces)
 
 
-def write_index(vcf: Path) -> None:
-    """The tabix index of a sorted VCF."""
-    import pysam
-
-    pysam.set_verbosity(0)
-    with atomic(vcf.with_name(f"{vcf.name}.tbi")) as partial:
-        pysam.tabix_index(str(vcf.resolve()), preset="vcf", index=str(partial), force=True)
-
-
 def protect_inputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
     """Refuse outputs that would replace an input or each other."""
     taken = {_identity(path): "an input" for path in inputs if path}

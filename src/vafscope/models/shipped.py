@@ -1,5 +1,6 @@
 """The models that come with vafscope."""
 
+from functools import cache
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
@@ -7,8 +8,13 @@ FOLDER = Path(__file__).parent
 
 def model_path(name: str) -> Path:
     """The file of a shipped evolution model, or else `name` as a path."""
-    return {path.stem: path for path in FOLDER.glob("*.onnx")}.get(name, Path(name))
+    return _shipped("onnx").get(name) or Path(name)
 
 
 def filter_model_path(name: str) -> Path:
-    return {path.stem: path for path in FOLDER.glob("*.npz")}.get(name.lower(), Path(name))
+    return _shipped("npz").get(name.lower()) or Path(name)
+
+
+@cache
+def _shipped(ending: str) -> dict[str, Path]:
+    return {path.stem: path for path in FOLDER.glob(f"*.{ending}")}

@@ -1,5 +1,6 @@
 """Reading binned posteriors as estimates of a tumour's evolution."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -88,7 +89,7 @@ def _prediction(question: Question, posteriors: _Posteriors, resolved: tuple[flo
         mutation_rate=estimate(rate, "log_relative_rate" in posteriors.mostly_prior),
         power=_power(outputs["power"], model.card.power_bins, resolved, survival),
         novelty=round(float(outputs["novelty"]) / (model.card.novelty_limit or np.inf), 3),
-        purity_shifts=[_purity_shift(model, purity, row) for purity, row in question.shifted_rows.items()],
+        purity_shifts=_purity_shifts(model, question.shifted_rows),
         **assumptions._asdict(),
     )
 
@@ -139,6 +140,9 @@ def _power(chances: Floats, bins: PowerBins, resolved: tuple[float, float], surv
     )
 
 
-def _purity_shift(model: Model, purity: float, row: Floats) -> PurityShift:
-    count = model.run(row[None])["count"][0]
-    return PurityShift(purity=purity, p_selection=round(1 - float(count[0]), 4), n_subclones=int(count.argmax()))
+def _purity_shifts(model: Model, rows: Mapping[float, Floats]) -> list[PurityShift]:
+    counts = model.run(np.array(list(rows.values())))["count"] if rows else ()
+    return [
+        PurityShift(purity=purity, p_selection=round(1 - float(count[0]), 4), n_subclones=int(count.argmax()))
+        for purity, count in zip(rows, counts, strict=True)
+    ]

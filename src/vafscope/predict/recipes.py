@@ -1,6 +1,7 @@
 """The kinds of evolution model."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from vafscope.core.options import ClusteringMethod
@@ -33,6 +34,7 @@ def open_model(name: str) -> Model:
     return model
 
 
+@lru_cache(4)
 def model_columns(model: Model) -> Integers:
     """The columns that a model takes from its recipe's rows of features."""
     remedy = "Use the vafscope that trained it, or train it again."

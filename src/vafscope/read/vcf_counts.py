@@ -10,6 +10,7 @@ from operator import itemgetter
 import numpy as np
 
 from vafscope.core.mutations import UNKNOWN
+from vafscope.files.rows import plain_whole_numbers
 from vafscope.read.callers import BASE_COUNTS, LAYOUTS, Layout
 from vafscope.read.calls import checked_depth
 from vafscope.read.junctions import is_single_breakend
@@ -104,6 +105,8 @@ def info_fields(records: Sequence[Record]) -> Fields:
 
 def whole_numbers(cells: Sequence[str], most: int) -> Integers:
     """`UNKNOWN` for whatever is not a whole number from 0 to `most`."""
+    if (numbers := plain_whole_numbers(cells)) is not None:
+        return np.where(numbers > most, UNKNOWN, numbers)
     try:
         numbers = np.fromiter(map(int, cells), np.int64, len(cells))
     except (ValueError, OverflowError):

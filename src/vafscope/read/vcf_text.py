@@ -25,7 +25,11 @@ _VCF_START = re.compile(rb"\A(BCF\x02|\W*##fileformat=VCF)|^#CHROM\s+POS\s+(ID\s
 
 
 def is_vcf(path: Path) -> bool:
-    return bool(_VCF_START.search(first_bytes(path)))
+    return _starts_a_vcf(first_bytes(path))
+
+
+def _starts_a_vcf(start: bytes) -> bool:
+    return bool(_VCF_START.match(start) or (b"#CHROM" in start and _VCF_START.search(start)))
 
 
 @dataclass(frozen=True)
@@ -44,7 +48,7 @@ class Vcf:
 
 def open_vcf(path: Path) -> Vcf:
     start = first_bytes(path)
-    if not _VCF_START.search(start):
+    if not _starts_a_vcf(start):
         raise InputError(f"{path.name}: not a VCF or BCF file.")
     if failure := re.match(rf"##fileformat.*\n{FAILURE_MARK}(.*)", start.decode(errors="replace")):
         raise InputError(failure[1])
@@ -127,12 +131,17 @@ def _bcf_blocks(path: Path) -> Iterator[str]:
 
 def info_values(infos: Iterable[str], key: str) -> list[str]:
     """The key's value in each INFO, or empty text."""
-    mark = f";{key}="
-    return [f";{info}".partition(mark)[2].partition(";")[0] for info in infos]
+    mark, listed = f";{key}=", list(infos)
+    joined = ";" + "\n;".join(listed)
+    if mark not in joined:
+        return [""] * len(listed)
+    # One search is quicker, where it can be told that every record has the key. Each match runs to the end of its line.
+    values = re.findall(rf"{re.escape(mark)}([^;\n]*).*", joined)
+    return values if len(values) == len(listed) else [info_value(info, key) for info in listed]
 
 
 def info_value(info: str, key: str) -> str:
-    return info_values([info], key)[0]
+    return f";{info}".partition(f";{key}=")[2].partition(";")[0]
 
 
 def contig_lengths(header: str) -> dict[str, int]:

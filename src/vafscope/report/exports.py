@@ -4,15 +4,17 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from html import escape
+from itertools import filterfalse
 
 import numpy as np
 
 from vafscope.adjust.usable import Use
 from vafscope.cluster.stage import Clustered
 from vafscope.core.clones import CLONES
-from vafscope.core.mutations import UNKNOWN, Mutations
+from vafscope.core.mutations import UNKNOWN, Mutations, texts
 from vafscope.core.result import Result
 from vafscope.files import tsv
+from vafscope.files.tabix import Places
 from vafscope.report.summary import summary_row
 from vafscope.support.arrays import Integers
 
@@ -49,27 +51,37 @@ def vcf_rows(clustered: Clustered) -> Integers:
     valid = (mutations.pos > 0) & (mutations.pos < _MAX_POSITION)
     for column, is_valid in ((mutations.chrom, _CONTIG), (mutations.ref, _BASES), (mutations.alt, _BASES)):
         values = column.tolist()
-        valid &= np.fromiter(map({v for v in set(values) if is_valid(v)}.__contains__, values), bool, len(values))
+        if unfit := set(filterfalse(is_valid, set(values))):
+            valid &= ~np.fromiter(map(unfit.__contains__, values), bool, len(values))
     rows = np.flatnonzero(valid)
     return rows[np.lexsort((mutations.pos[rows], mutations.chromosomes[1][rows]))]
 
 
-def vcf_lines(clustered: Clustered, rows: Integers) -> Iterator[str]:
-    mutations, index = clustered.adjusted.mutations, clustered.adjusted.mutations.chromosomes[1]
-    numbers, first = np.unique(index[rows], return_index=True)
-    contigs = dict(zip(numbers.tolist(), mutations.chrom[rows[first]], strict=True))
-    yield _VCF_HEADER + "".join(f"##contig=<ID={name}>\n" for name in contigs.values())
-    yield "#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\n"
+def vcf_places(clustered: Clustered, rows: Integers) -> Places:
+    """Each chromosome keeps the spelling of its first mutation."""
+    mutations = clustered.adjusted.mutations
+    _, first, contig = np.unique(mutations.chromosomes[1][rows], return_index=True, return_inverse=True)
+    lengths = np.fromiter(map(len, mutations.ref[rows].tolist()), np.int32, len(rows))
+    return Places(mutations.chrom[rows[first]].tolist(), contig, mutations.pos[rows], lengths)
+
+
+def vcf_header(contigs: Sequence[str]) -> str:
+    declared = "".join(f"##contig=<ID={name}>\n" for name in contigs)
+    return f"{_VCF_HEADER}{declared}#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\n"
+
+
+def vcf_records(clustered: Clustered, rows: Integers, places: Places) -> Iterator[list[str]]:
+    mutations, names = clustered.adjusted.mutations, texts(places.contigs)
     for start in range(0, len(rows), tsv.ROWS_AT_ONCE):
-        some = rows[start : start + tsv.ROWS_AT_ONCE]
+        batch = slice(start, start + tsv.ROWS_AT_ONCE)
+        some = rows[batch]
         reads = (mutations.alt_reads[some], mutations.depth[some] - mutations.alt_reads[some])
-        alleles = (mutations.ref[some].tolist(), mutations.alt[some].tolist())
-        columns = (index[some].tolist(), *map(tsv.whole_cells, (mutations.pos[some], *reads)), *alleles)
-        records = [
-            f"{contigs[chrom]}\t{pos}\t.\t{ref}\t{alt}\t.\tPASS\tt_alt_count={variant};t_ref_count={other}{clone}\n"
-            for chrom, pos, variant, other, ref, alt, clone in zip(*columns, _clone_info(clustered, some), strict=True)
+        site = (names[places.contig[batch]], places.pos[batch], mutations.ref[some], mutations.alt[some])
+        columns = (*(column.tolist() for column in site), *map(tsv.whole_cells, reads), _clone_info(clustered, some))
+        yield [
+            f"{chrom}\t{pos}\t.\t{ref}\t{alt}\t.\tPASS\tt_alt_count={variant};t_ref_count={other}{clone}\n"
+            for chrom, pos, ref, alt, variant, other, clone in zip(*columns, strict=True)
         ]
-        yield "".join(records)
 
 
 def _clone_info(clustered: Clustered, rows: Integers) -> list[str]:
@@ -80,7 +92,7 @@ def _clone_info(clustered: Clustered, rows: Integers) -> list[str]:
         tsv.number_cells(column)
         for column in (*chances.T, assignment.cell_fraction[groups], assignment.multiplicity[groups])
     ]
-    texts = [
+    entries = [
         ""
         if tail == "NA"
         else f";CLONE={CLONES[best]};CLONE_P={tail},{one},{two},{clonal};CELL_FRACTION={share};MULTIPLICITY={copies}"
@@ -89,7 +101,7 @@ def _clone_info(clustered: Clustered, rows: Integers) -> list[str]:
             chances.argmax(axis=1).tolist(), *cells, strict=True
         )
     ]
-    return np.array(texts, object)[index].tolist()
+    return texts(entries)[index].tolist()
 
 
 def pyclone_lines(clustered: Clustered) -> Iterator[str]:

@@ -1,12 +1,15 @@
 """HTML pages, each one file that opens offline."""
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 from urllib.parse import quote
 
+import jinja2
 import numpy as np
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, FileSystemBytecodeCache, PackageLoader, StrictUndefined
+from jinja2.bccache import Bucket
 
 from vafscope.cluster.stage import Clustered
 from vafscope.cohort.genes import Gene
@@ -23,6 +26,7 @@ from vafscope.report.fit_chart import clone_name, histogram_chart
 from vafscope.report.summary import summary_row
 from vafscope.report.svg import COLOURS, Chart, label
 from vafscope.signatures.stage import Spectra
+from vafscope.support.version import __version__
 
 CALL_NAMES = {
     "selection": "Selection",
@@ -46,6 +50,14 @@ class ProteinChange(NamedTuple):
     probability: float
 
 
+class _CompiledTemplates(FileSystemBytecodeCache):
+    """In a private temporary folder, since compiling them takes a sixth of a short run. A full disk costs only time."""
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            super().dump_bytecode(bucket)
+
+
 @cache
 def _templates() -> Environment:
     environment = Environment(
@@ -56,6 +68,9 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
+    # A read-only container has no such folder.
+    with suppress(OSError, RuntimeError):
+        environment.bytecode_cache = _CompiledTemplates(pattern=f"vafscope-{__version__}-{jinja2.__version__}-%s")
     environment.filters |= {
         "number": lambda value: "\N{EN DASH}" if value is None or value != value else label(value),
         "percent": "{:.0%}".format,
@@ -123,20 +138,16 @@ def sample_page(
 
 def _protein_changes(clustered: Clustered, genes: Collection[str]) -> dict[str, tuple[list[ProteinChange], int]]:
     """For each clone, the changes to show and how many there are. Those in the user's genes are always shown."""
-    mutations, found = clustered.adjusted.mutations, {}
+    mutations, assignment, found = clustered.adjusted.mutations, clustered.assignment, {}
     rows = np.flatnonzero((mutations.gene != "") & (mutations.alt_reads > 0))
     for clone in (CLONAL, *SUBCLONES, TAIL, UNKNOWN):
+        own = rows[clustered.clone[rows] == clone]
+        some, groups = mutations[own], clustered.group[own]
+        numbers = assignment.cell_fraction[groups].round(2), assignment.probabilities[groups, clone].round(2)
+        columns = (some.gene, some.protein_change, some.chrom, some.pos, some.alt_reads, some.depth, *numbers)
         changes = [
-            ProteinChange(
-                mutations.gene[row].upper() in genes,
-                mutations.gene[row],
-                mutations.protein_change[row],
-                f"{mutations.chrom[row]}:{mutations.pos[row]}",
-                f"{mutations.alt_reads[row]}/{mutations.depth[row]}",
-                clustered.assignment.cell_fraction[clustered.group[row]],
-                clustered.assignment.probabilities[clustered.group[row], clone],
-            )
-            for row in rows[clustered.clone[rows] == clone].tolist()
+            ProteinChange(gene.upper() in genes, gene, change, f"{chrom}:{pos}", f"{reads}/{depth}", *rest)
+            for gene, change, chrom, pos, reads, depth, *rest in zip(*(each.tolist() for each in columns), strict=True)
         ]
         changes.sort(key=lambda change: (not change.listed, *change[1:5]))
         if changes:

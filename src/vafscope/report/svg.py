@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from markupsafe import Markup, escape
@@ -38,6 +39,14 @@ def shortened(name: str) -> str:
     return name if len(name) <= _MAX_NAME else f"{name[: _MAX_NAME // 2 - 1]}...{name[2 - _MAX_NAME // 2 :]}"
 
 
+def _pixels(values: Any, limits: tuple[float, float], first: int, last: int) -> Any:
+    """Values beyond the limits lie on them. numpy would take ten times as long over a single number."""
+    low, high = limits
+    if isinstance(values, float | int) and low < high:
+        return first + (last - first) * min(max((values - low) / (high - low), 0), 1)
+    return np.interp(values, limits, (first, last))
+
+
 @dataclass
 class Chart:
     """A plot area inside margins (left, top, right, bottom). Drawing methods take data coordinates."""
@@ -49,23 +58,23 @@ class Chart:
     margins: tuple[int, int, int, int] = (56, 12, 14, 42)
     parts: list[str] = field(default_factory=list)
 
-    def x(self, values: ArrayLike) -> np.ndarray:
-        return np.interp(values, self.x_range, (self.margins[0], self.size[0] - self.margins[2]))  # type: ignore[arg-type]
+    def x(self, values: ArrayLike) -> Any:
+        return _pixels(values, self.x_range, self.margins[0], self.size[0] - self.margins[2])
 
-    def y(self, values: ArrayLike) -> np.ndarray:
-        return np.interp(values, self.y_range, (self.size[1] - self.margins[3], self.margins[1]))  # type: ignore[arg-type]
+    def y(self, values: ArrayLike) -> Any:
+        return _pixels(values, self.y_range, self.size[1] - self.margins[3], self.margins[1])
 
     def area(self, x: ArrayLike, y: ArrayLike, colour: str, opacity: float = 1, base: ArrayLike | None = None) -> None:
         x = np.asarray(x)
         under = (x[[-1, 0]], np.full(2, self.y_range[0])) if base is None else (x[::-1], np.asarray(base)[::-1])
-        points = self._points(np.append(x, under[0]), np.append(y, under[1]))
-        self.parts.append(f'<polygon points="{points}" fill="{colour}" fill-opacity="{opacity}"/>')
+        self._polygon(self._points(np.concatenate([x, under[0]]), np.concatenate([y, under[1]])), colour, opacity)
 
     def bars(self, edges: ArrayLike, heights: ArrayLike, colour: str) -> None:
         self.area(np.repeat(edges, 2)[1:-1], np.repeat(heights, 2), colour)
 
     def box(self, x: tuple[float, float], y: tuple[float, float], colour: str, opacity: float = 1) -> None:
-        self.area(x, (y[1], y[1]), colour, opacity, base=(y[0], y[0]))
+        (left, right), (bottom, top) = (f"{self.x(at):.1f}" for at in x), (f"{self.y(at):.1f}" for at in y)
+        self._polygon(f"{left},{top} {right},{top} {right},{bottom} {left},{bottom}", colour, opacity)
 
     def line(self, x: ArrayLike, y: ArrayLike, colour: str, width: float = 1.5, dashed: bool = False) -> None:
         dashes = ' stroke-dasharray="4 3"' if dashed else ""
@@ -74,8 +83,7 @@ class Chart:
         )
 
     def dots(self, x: ArrayLike, y: ArrayLike, colour: str, size: float = 3, opacity: float = 0.6) -> None:
-        pairs = zip(self.x(x).tolist(), self.y(y).tolist(), strict=True)
-        if path := "".join(f"M{across:.1f} {up:.1f}h.01" for across, up in pairs):
+        if path := self._formatted("M%.1f %.1fh.01", x, y):
             self.parts.append(
                 f'<path d="{path}" stroke="{colour}" stroke-width="{size}" stroke-opacity="{opacity}" '
                 'stroke-linecap="round" fill="none"/>'
@@ -106,7 +114,7 @@ class Chart:
             self.parts.append(f'<path d="M{self.x(value):.1f} {base:.1f}v4" stroke="{FAINT}"/>')
             # A label at either end is moved inwards as far as it would be cut.
             half = min(LETTER * len(words), self.size[0]) / 2
-            self.text(float(np.clip(self.x(value), half, self.size[0] - half)), base + 16, words, colour=FAINT, size=11)
+            self.text(min(max(self.x(value), half), self.size[0] - half), base + 16, words, colour=FAINT, size=11)
         if name:
             self.text(float(self.x(sum(self.x_range) / 2)), base + 35, name)
 
@@ -142,10 +150,15 @@ class Chart:
             f'font-family="{font}">{"".join(self.parts)}</svg>'
         )
 
+    def _polygon(self, points: str, colour: str, opacity: float) -> None:
+        self.parts.append(f'<polygon points="{points}" fill="{colour}" fill-opacity="{opacity}"/>')
+
     def _points(self, x: ArrayLike, y: ArrayLike) -> str:
-        return " ".join(
-            f"{a:.4g},{b:.4g}" for a, b in zip(self.x(x).round(1).tolist(), self.y(y).round(1).tolist(), strict=True)
-        )
+        return self._formatted("%.4g,%.4g ", x, y).rstrip()
+
+    def _formatted(self, pair: str, x: ArrayLike, y: ArrayLike) -> str:
+        pixels = np.array([self.x(x), self.y(y)]).round(1)
+        return (pair * pixels.shape[1]) % tuple(pixels.T.ravel().tolist())
 
 
 def genome_chart(

@@ -12,7 +12,8 @@ from vafscope.cohort.grouping import regrouped
 from vafscope.cohort.stage import cohort_answers, one_per_patient
 from vafscope.core.result import Result
 from vafscope.core.samples import SampleNames
-from vafscope.files.writing import write_index, write_text
+from vafscope.files.tabix import write_indexed_vcf
+from vafscope.files.writing import write_text
 from vafscope.read.sample_names import Roster
 from vafscope.report import cohort_tables, exports, pages
 from vafscope.report.cohort_charts import cohort_charts
@@ -68,8 +69,9 @@ class Reporter:
             write_spectra(staging, spectra)
             write_figures(staging, charts, self.folder.plan.figures)
             if len(rows := exports.vcf_rows(clustered)):
-                write_text(staging / layout.CLONES_VCF, exports.vcf_lines(clustered, rows))
-                write_index(staging / layout.CLONES_VCF)
+                places = exports.vcf_places(clustered, rows)
+                header, records = exports.vcf_header(places.contigs), exports.vcf_records(clustered, rows, places)
+                write_indexed_vcf(staging / layout.CLONES_VCF, header, records, places)
             if result.structural and not result.structural.fault:
                 write_text(staging / layout.STRUCTURAL, structural_lines(result.structural))
             if result.call != "failed":

@@ -38,6 +38,8 @@ def channels(mutations: Mutations, reference: ContextSource | None) -> Integers:
 
 
 def _numbered(old: Texts, new: Texts, numbers: dict[tuple[str, str], int]) -> Integers:
+    if not any(old.tolist()):
+        return np.full(len(old), UNKNOWN)
     pairs = list(zip(old.tolist(), new.tolist(), strict=True))
     known = {pair: numbers.get((pair[0].upper(), pair[1].upper()), UNKNOWN) for pair in set(pairs)}
     return np.fromiter(map(known.__getitem__, pairs), int, len(pairs))

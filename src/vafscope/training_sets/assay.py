@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vafscope.core.read_model import ReadModel
+from vafscope.core.read_model import Binning, ReadModel
 from vafscope.featurize.tallies import TALLY_EDGES, USUAL_DEPTHS
 from vafscope.simulate.prior import log_uniform
 from vafscope.simulate.sequencing import Sequencing
@@ -91,7 +91,9 @@ def assay_responses(assay: Assay, scale: float, depth_factors: Floats, region_we
     noise = [_site_noise(assay, share) for share in assay.stray_shares]
     by_depth = [
         noise[kind]
-        @ reads.response(depth, TALLY_EDGES * scale, [sequencing.call_chance(np.arange(depth[0] + 1), depth[0])])
+        @ reads.response(
+            Binning.of(depth, TALLY_EDGES * scale, [sequencing.call_chance(np.arange(depth[0] + 1), depth[0])])
+        )
         for depth, kind in zip(depths[:, None], _KIND_OF_DEPTH[common], strict=True)
     ]
     return Responses(np.array(by_depth), _KIND_OF_DEPTH[common], shares, depths * 1.0)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vafscope.core.read_model import ReadModel
+from vafscope.core.read_model import Binning, ReadModel
 from vafscope.simulate.sequencing import Sequencing
 from vafscope.support.arrays import Floats, Integers
 
@@ -15,7 +15,7 @@ def sequencing_response(sequencing: Sequencing, depths: Integers, scale: float, 
     """The matrix from the points of a spectrum to bins of corrected VAF."""
     reads = ReadModel(FRACTIONS * scale / 2, sequencing.dispersion, int(depths.max()))
     called = [sequencing.call_chance(np.arange(depth + 1), depth) for depth in depths.tolist()]
-    return reads.response(depths, edges * scale, called)
+    return reads.response(Binning.of(depths, edges * scale, called))
 
 
 def on_grid(fractions: Floats) -> Floats:
