@@ -13,10 +13,12 @@ from typing import NamedTuple
 
 from benchmarks.common import NEXTFLOW, ROOT, print_table
 from benchmarks.large_inputs import write_maf, write_mutect2
+from benchmarks.page_times import page_times
 from vafscope import __version__
 
 VAFSCOPE = Path(sys.executable).with_name("vafscope")
 IMAGE = f"localhost/vafscope:{__version__}"
+TCGA = ROOT.parent / "shared/data/cohorts/tcga"
 SIZES = (1000, 10_000, 100_000)
 Rows = Iterator[list[object]]
 # A forked child starts with its parent's peak memory, so commands are started from a small process.
@@ -54,6 +56,7 @@ def sheet(samples: int, size: int = 10_000) -> str:
 
 
 def run_sheet(name: str, jobs: int = 1, repeats: int = 1) -> Cost:
+    shutil.rmtree(f"out-{name}", ignore_errors=True)
     return cost(VAFSCOPE, "run", "--input", name, "--outdir", f"out-{name}", "--jobs", jobs, repeats=repeats)
 
 
@@ -126,12 +129,28 @@ def _large_file_rows() -> Rows:
     yield ["A genome of 5 million records", f"{ours.megabytes:.0f} MB ({ours.seconds:.0f} s)"]
 
 
+def _exome_rows(baseline: float) -> Rows:
+    tables = ("--input", TCGA / "sheet.csv", "--purity-table", TCGA / "absolute_purity.tsv")
+    whole = cost(VAFSCOPE, "run", *tables, "--outdir", "tcga", "--jobs", 1).seconds
+    each = whole / len(list(Path("tcga/samples").iterdir()))
+    yield ["Each exome of TCGA, with its page", f"{each / baseline:.3f} x import pandas ({each:.3f} s)"]
+
+
 def _cohort_rows() -> Rows:
-    hundred, single, double = run_sheet(sheet(100)), run_sheet(sheet(1000)), run_sheet(sheet(1000), jobs=2)
-    yield ["1,000 samples against 100", f"{single.seconds / hundred.seconds:.1f} x ({single.seconds:.0f} s)"]
-    yield ["1,000 samples: largest process", f"{max(single.megabytes, double.megabytes):.0f} MB"]
-    yield ["1,000 samples: two cores against one", f"{single.seconds / double.seconds:.2f} x as fast"]
-    yield ["1,000 samples: cohort page", f"{Path(f'out-{sheet(1000)}/report.html').stat().st_size / 1e6:.1f} MB"]
+    single, double = run_sheet(sheet(1000, 1000)), run_sheet(sheet(1000, 1000), jobs=2)
+    yield [
+        "1,000 samples of 1,000 mutations: two cores against one",
+        f"{single.seconds / double.seconds:.2f} x as fast",
+    ]
+    many = run_sheet(sheet(10_000, 1000), jobs=2)
+    yield ["10,000 against 1,000", f"{many.seconds / double.seconds:.1f} x ({many.seconds:.0f} s)"]
+    yield ["10,000: largest process", f"{many.megabytes:.0f} MB"]
+    page = Path(f"out-{sheet(10_000, 1000)}/report.html")
+    yield ["10,000: the cohort's page", f"{page.stat().st_size / 1e6:.1f} MB"]
+    yield ["10,000: in Chromium", ", ".join(f"{step} {seconds:.2f} s" for step, seconds in page_times(page).items())]
+
+
+def _pipeline_rows() -> Rows:
     start, direct = cost(NEXTFLOW, "run", ROOT, "--help", repeats=2), run_sheet(sheet(300), jobs=2)
     pipeline = cost(NEXTFLOW, "run", ROOT, "--input", sheet(300), "--outdir", "pipeline")
     ratio = (pipeline.seconds - start.seconds) / direct.seconds
@@ -184,7 +203,8 @@ def run() -> None:
                 write_mutect2(Path(f"{size}.{seed}.vcf.gz"), size, seed)
         baseline = cost(sys.executable, "-c", "import pandas", repeats=7).seconds
         print(f"`import pandas` takes {baseline:.3f} s ({time.strftime('%Y-%m-%d')}).\n")
-        parts = (_one_sample_rows(baseline), _large_file_rows(), _cohort_rows(), _growth_rows(), _training_rows())
+        parts = [_one_sample_rows(baseline), _exome_rows(baseline), _large_file_rows(), _cohort_rows()]
+        parts += [_pipeline_rows(), _growth_rows(), _training_rows()]
         print_table(["Measure", "Result"], (row for part in parts for row in part))
         commands(baseline)
         os.chdir(ROOT)

@@ -15,7 +15,7 @@ from vafscope.read.purity_files import read_purity
 from vafscope.read.segments import read_segments
 from vafscope.read.sheet import read_sheet
 from vafscope.read.variants import read_variants
-from vafscope.store.mutation_table import read_adjusted
+from vafscope.store.mutation_table import read_adjusted, read_adjusted_record
 from vafscope.store.simulation_table import read_simulations
 from vafscope.support.errors import InputError
 
@@ -63,7 +63,11 @@ PARSERS = {
         ],
     ),
     "mutation tables": (
-        [_variants, read_adjusted, lambda path: read_simulations(path, "lineage")],
+        [
+            _variants,
+            lambda path: read_adjusted(path, read_adjusted_record(path)),
+            lambda path: read_simulations(path, "lineage"),
+        ],
         [
             "sample,chrom,pos,ref,alt,alt_reads,depth,major_cn,minor_cn\ns,1,5,A,C,4,9,1,1\nt,X,6,A,-,4,9,NA,NA\n",
             "Tumor_Sample_Barcode\tChromosome\tStart_Position\tReference_Allele\tTumor_Seq_Allele2\tt_alt_count\tt_ref_count\ns\t1\t5\tA\tC\t4\t5\n",

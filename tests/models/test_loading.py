@@ -30,7 +30,7 @@ def test_a_corrupt_or_foreign_model_is_refused_before_any_work(tmp_path, fault, 
         with model.open("wb") as handle:
             np.savez(
                 handle,
-                **arrays | {"contents": str(arrays["contents"]).replace('"format_version":1', '"format_version":2')},
+                **arrays | {"contents": str(arrays["contents"]).replace('"format_version":2', '"format_version":3')},
             )
     done = vafscope("run", "--input", sheet_of(tmp_path, "a"), "--outdir", tmp_path / "out", option, model)
     assert (done.code, (tmp_path / "out").exists()) == (1, False)

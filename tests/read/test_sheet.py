@@ -153,10 +153,10 @@ def test_a_gene_list_may_have_a_heading(tmp_path, text):
 def test_a_purity_table_gives_patients_times_and_the_column_to_group_by(tmp_path):
     sheet = write(tmp_path / "sheet.csv", "sample,vcf,patient\na,a.vcf,\nb,b.vcf,P1\n")
     table = write(
-        tmp_path / "table.csv", "sample,purity,Patient,time,Arm,other\na,0.5,P1,0,drug,x\nb,0.6,P1,30,none,y\n"
+        tmp_path / "table.csv", "sample,purity,Patient,time,Arm,other\na,0.5,P1,0,drug,x\nb,0.6,P1,30,placebo,y\n"
     )
     samples = read_sheet(sheet, table, group_by="arm").samples
     assert [(s.patient, s.time, s.carried) for s in samples] == [
         ("P1", "0", {"arm": "drug"}),
-        ("P1", "30", {"arm": "none"}),
+        ("P1", "30", {"arm": "placebo"}),
     ]

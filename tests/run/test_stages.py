@@ -102,3 +102,15 @@ def test_a_stage_refuses_the_wrong_file_and_never_overwrites_its_input(tmp_path,
     assert "not the output of `vafscope purity-adjust`" in vafscope("featurize", vcf, "--output", tmp_path / "f").err
     finished = demo / "samples/neutral/result.json"
     assert "that of `featurize` is needed" in vafscope("predict", finished, "--output", tmp_path / "p").err
+
+
+def test_arrays_between_the_stages_give_the_results_that_tables_do(tmp_path, demo):
+    adjusted, features, prediction = (tmp_path / name for name in ("adjusted.npz", "features.json", "prediction.json"))
+    vafscope("purity-adjust", TEST_DATA / "one_subclone.vcf.gz", "--purity", 0.8, "--output", adjusted)
+    vafscope("featurize", adjusted, "--model", "default", "--output", features)
+    vafscope("predict", features, "--output", prediction)
+    vafscope("cluster", adjusted, prediction, "--output", tmp_path / "mutations.tsv.gz")
+    assert (tmp_path / "mutations.tsv.gz").read_bytes() == (demo / "samples/one_subclone/mutations.tsv.gz").read_bytes()
+    assert "featurize" in vafscope("predict", features, "--model", "tume", "--output", prediction).err
+    adjusted.write_bytes(adjusted.read_bytes()[:-100])
+    assert "damaged" in vafscope("featurize", adjusted, "--output", features).err

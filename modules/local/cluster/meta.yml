@@ -11,7 +11,7 @@ input:
       description: A batch of samples, with its id and its list of samples.
   - adjusted:
       type: file
-      description: The tables from PURITY_ADJUST.
+      description: The mutations from PURITY_ADJUST.
   - predictions:
       type: file
       description: The predictions from PREDICT.
@@ -22,6 +22,9 @@ output:
   - results:
       type: file
       description: Each sample's result and table of mutations.
+  - packed:
+      type: file
+      description: The same mutations as arrays, for REPORT.
   - short_of_memory:
       type: file
       description: The places in the batch of the samples that lacked memory, if any did.

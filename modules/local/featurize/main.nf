@@ -1,4 +1,5 @@
 include { samplesCommand ; versionsCommand } from '../../../subworkflows/local/utils/commands'
+include { flags } from '../../../subworkflows/local/utils/tasks'
 
 process FEATURIZE {
     tag "${meta.id}"
@@ -6,6 +7,7 @@ process FEATURIZE {
 
     input:
     tuple val(meta), path(adjusted, arity: '1..*')
+    val settings
 
     output:
     tuple val(meta), path('*.features.json', arity: '1..*'), emit: features
@@ -13,7 +15,7 @@ process FEATURIZE {
     path 'versions.yml', emit: versions
 
     script:
-    def runs = adjusted.collect { path -> [path, '--keep-going', '--output', path.name.replace('.adjusted.tsv', '.features.json')] }
+    def runs = adjusted.collect { path -> [path, '--keep-going', '--output', path.name.replace('.adjusted.npz', '.features.json')] + flags(settings) }
     """
     ${samplesCommand(task, 'featurize', runs, task.ext.args)}
     ${versionsCommand(task, 'featurize')}
@@ -21,7 +23,7 @@ process FEATURIZE {
 
     stub:
     """
-    touch ${adjusted.collect { path -> path.name.replace('.adjusted.tsv', '.features.json') }.join(' ')}
+    touch ${adjusted.collect { path -> path.name.replace('.adjusted.npz', '.features.json') }.join(' ')}
     touch versions.yml
     """
 }

@@ -12,6 +12,9 @@ input:
   - adjusted:
       type: file
       description: The tables from PURITY_ADJUST.
+  - settings:
+      type: map
+      description: Options of featurize by name.
 output:
   - features:
       type: file

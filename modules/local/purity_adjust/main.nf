@@ -10,7 +10,7 @@ process PURITY_ADJUST {
     val settings
 
     output:
-    tuple val(meta), path('*.adjusted.tsv', arity: '1..*'), emit: adjusted
+    tuple val(meta), path('*.adjusted.npz', arity: '1..*'), emit: adjusted
     tuple val(meta), path('short_of_memory.txt'), emit: short_of_memory, optional: true
     path 'versions.yml', emit: versions
 
@@ -18,7 +18,7 @@ process PURITY_ADJUST {
     def runs = meta.samples.withIndex().collect { sample, index ->
         def variants = filtered ? "${filtered[index]}/filtered.vcf.gz" : stagedPath(sample.variants, inputs)
         def structural = filtered && sample.structural != null ? "${filtered[index]}/filtered.sv.vcf.gz" : stagedPath(sample.structural, inputs)
-        def files = ['sv-vcf': structural, purity: stagedPath(sample.purity, inputs), segments: stagedPath(sample.segments, inputs), output: "${sampleStem(task.ext.prefix ?: meta.id, index)}.adjusted.tsv"]
+        def files = ['sv-vcf': structural, purity: stagedPath(sample.purity, inputs), segments: stagedPath(sample.segments, inputs), output: "${sampleStem(task.ext.prefix ?: meta.id, index)}.adjusted.npz"]
         [variants, '--keep-going'] + flags(files + settings + sample.details)
     }
     """
@@ -28,7 +28,7 @@ process PURITY_ADJUST {
 
     stub:
     """
-    touch ${meta.samples.indices.collect { index -> "${sampleStem(meta.id, index)}.adjusted.tsv" }.join(' ')}
+    touch ${meta.samples.indices.collect { index -> "${sampleStem(meta.id, index)}.adjusted.npz" }.join(' ')}
     touch versions.yml
     """
 }

@@ -6,7 +6,7 @@ process REPORT {
     label 'process_low'
 
     input:
-    tuple val(meta), path(results, stageAs: 'result*.json', arity: '1..*'), path(mutations, stageAs: 'mutations*.tsv.gz', arity: '1..*'), path(filtered, stageAs: 'filtered*', arity: '0..*')
+    tuple val(meta), path(results, stageAs: 'result*.json', arity: '1..*'), path(mutations, stageAs: 'mutations*.tsv.gz', arity: '1..*'), path(filtered, stageAs: 'filtered*', arity: '0..*'), path(packed, stageAs: 'packed*.npz', arity: '0..*')
     path patients, stageAs: 'patient*', arity: '0..*'
     path reference, stageAs: 'reference/*', arity: '0..*'
     path genes, stageAs: 'genes/*'
@@ -21,7 +21,7 @@ process REPORT {
     path 'versions.yml', emit: versions
 
     script:
-    def tables = mutations.collect { path -> "--mutations=${path}" } + filtered.collect { path -> "--filtered=${path}" }
+    def tables = mutations.collect { path -> "--mutations=${path}" } + filtered.collect { path -> "--filtered=${path}" } + packed.collect { path -> "--packed=${path}" }
     def joined = patients.collect { path -> "--patient=${path}" }
     def runs = [results.toList() + tables + joined + ['--keep-going'] + flags(settings + [fasta: reference ? reference[0] : null, genes: genes ?: null, signatures: signatures ?: null, jobs: task.cpus, outdir: 'report'])]
     """

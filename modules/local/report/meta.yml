@@ -14,6 +14,9 @@ input:
   - filtered:
       type: directory
       description: Each sample's folder from TLSUB_FILTER, or [].
+  - packed:
+      type: file
+      description: Each sample's arrays from CLUSTER, or [].
   - patients:
       type: directory
       description: The folders from PATIENT, or [].

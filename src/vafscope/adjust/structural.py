@@ -38,9 +38,9 @@ def with_junction_copies(
             np.where(flanks.minor_cn == UNKNOWN, flanks.total_cn, flanks.major_cn),
         )
     )
-    duplicates = np.array([call.type == "DUP" for call in calls])[:, None]
-    fewer, more = np.fmin.reduce(total, axis=2), np.fmax.reduce(total, axis=2)
-    at_ends = np.where(duplicates, fewer, more)
+    duplicates = np.array([call.type == "DUP" for call in calls])
+    at_ends = np.fmax.reduce(total, axis=2)
+    at_ends[duplicates] = np.fmin.reduce(total[duplicates], axis=2)
     # Where one end's copy number is unknown, the other's serves for both.
     at_ends = np.where(np.isnan(at_ends), at_ends[:, ::-1], at_ends)
     most_copies = np.fmin.reduce(np.fmax.reduce(major, axis=2), axis=1)

@@ -8,7 +8,9 @@ from vafscope.commands import options
 
 def purity_adjust(
     variants: Annotated[Path, typer.Argument(help="VCF, BCF, MAF or table of read counts.")],
-    output: Annotated[Path, typer.Option(help="Table of mutations with corrected VAFs, for featurize and cluster.")],
+    output: Annotated[
+        Path, typer.Option(help="Table of mutations with corrected VAFs, for featurize and cluster; quicker as .npz.")
+    ],
     purity: Annotated[str | None, typer.Option(help="0.8, 80%, or a purity file.  [default: fitted]")] = None,
     purity_table: options.PurityTable = None,
     fixed_purity: options.FixedPurity = False,

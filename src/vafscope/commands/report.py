@@ -13,6 +13,10 @@ def report(
     filtered: Annotated[
         list[Path] | None, typer.Option(help="Each sample's folder of filtered VCFs, to copy along.", hidden=True)
     ] = None,
+    packed: Annotated[
+        list[Path] | None,
+        typer.Option(help="Each sample's arrays from cluster, to read in place of its table.", hidden=True),
+    ] = None,
     patients: Annotated[
         list[Path] | None,
         typer.Option("--patient", help="A patient's folder from `patient`; repeatable.  [default: fitted here]"),
@@ -40,7 +44,7 @@ def report(
         files |= {name: folder / name for name in (FILTERED, FILTERED_STRUCTURAL) if (folder / name).exists()}
     guides = GuideFiles(genes, fasta, signatures)
     output = OutputOptions(outdir, guides, options.figure_formats(figures), overwrite, options.cores(jobs), group_by)
-    errors = report_finished(samples, output, patients or ())
+    errors = report_finished(samples, output, patients or (), packed or ())
     options.tell(errors)
     if errors and not keep_going:
         raise typer.Exit(1)

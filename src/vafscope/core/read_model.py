@@ -43,8 +43,8 @@ class ReadModel:
     def __init__(self, vafs: Floats, dispersion: float, max_depth: int, precision: type = np.float64) -> None:
         vafs = vafs.clip(1e-6, 0.999)
         step = dispersion / (1 - dispersion)
-        self._variant = _log_rising(vafs, step, max_depth).astype(precision, order="C")
-        self._reference = _log_rising(1 - vafs, step, max_depth).astype(precision, order="C")
+        self._variant: Floats = _log_rising(vafs, step, max_depth).astype(precision, order="C")
+        self._reference: Floats = _log_rising(1 - vafs, step, max_depth).astype(precision, order="C")
         self._either = _log_rising(np.ones(1), step, max_depth)[:, 0]
         self._factorial = _log_rising(np.ones(1), 1.0, max_depth)[:, 0]
 

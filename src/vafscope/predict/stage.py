@@ -12,6 +12,7 @@ from vafscope.predict.estimates import Question
 from vafscope.predict.recipes import RECIPES, model_columns
 from vafscope.predict.transferred import transferred_estimates
 from vafscope.support.arrays import Floats
+from vafscope.support.errors import InputError
 
 
 def predict(featurized: Result, model: Model, assumptions: Assumptions, seed: int) -> Result:
@@ -45,6 +46,8 @@ def _predicted(featurized: Result, model: Model, assumptions: Assumptions, seed:
     def model_row(features: list[float]) -> Floats:
         return np.array(features, np.float32)[columns]
 
+    if model.card.recipe not in featurized.features:
+        raise InputError(f"The features lack those that {model.file} reads. Run featurize again, for this model.")
     shifted = featurized.shifted_features[model.card.recipe]
     shifted_rows = {purity: model_row(features) for purity, features in shifted.items()}
     row = model_row(featurized.features[model.card.recipe])

@@ -23,6 +23,7 @@ from vafscope.store.layout import owner_of, sample_folder
 from vafscope.store.lock import LOCK
 from vafscope.store.mutation_table import read_clustered
 from vafscope.store.output_folder import OutputFolder, PlannedSample, RunPlan, claimed
+from vafscope.store.packed import unpack_clustered
 from vafscope.store.patient_files import read_patient
 from vafscope.store.results import read_result
 from vafscope.support.errors import InputError
@@ -32,10 +33,13 @@ from vafscope.support.workers import map_in_workers
 SampleFiles = Mapping[str, Path]
 
 
-def report_finished(samples: Sequence[SampleFiles], output: OutputOptions, patients: Sequence[Path] = ()) -> list[str]:
+def report_finished(
+    samples: Sequence[SampleFiles], output: OutputOptions, patients: Sequence[Path] = (), packed: Sequence[Path] = ()
+) -> list[str]:
     """Return a line for each failure that is new. Other samples' files are left alone.
 
     `patients` are folders that the patient stage wrote. Any other patient is fitted here.
+    `packed` has each sample's mutations again, in a form that is quicker to read.
     """
     earlier = {read_patient(folder / layout.PATIENT).patient: folder for folder in patients}
     results = _distinct_results([files[layout.RESULT] for files in samples])
@@ -60,7 +64,8 @@ def report_finished(samples: Sequence[SampleFiles], output: OutputOptions, patie
         reporter = Reporter(
             folder, [SampleNames(r.tumour, r.sample, r.patient) for r in results], guides, output.group_by
         )
-        work, killed = partial(_report_sample, reporter), partial(_killed, reporter)
+        arrays = {result.sample: path for result, path in zip(results, packed, strict=False)}
+        work, killed = partial(_report_sample, reporter, arrays), partial(_killed, reporter)
         done = map_in_workers(work, pairs, output.jobs, "Reporting", killed)
         joined = reporter.finish(done, output.jobs, PatientExtras(earlier=earlier))
     changed = [now.result for before, now in zip(results, done, strict=True) if before.call != "failed"]
@@ -141,11 +146,12 @@ def _failed_results(report: Path, plan: RunPlan) -> Iterator[Result]:
             yield read_result(folder / layout.RESULT, "cluster")
 
 
-def _report_sample(reporter: Reporter, sample: tuple[Result, SampleFiles]) -> Reported:
+def _report_sample(reporter: Reporter, arrays: Mapping[str, Path], sample: tuple[Result, SampleFiles]) -> Reported:
     result, files = sample
 
     def stored(staging: Path) -> Clustered:
-        clustered = read_clustered(files[layout.MUTATIONS], result)
+        packed = arrays.get(result.sample)
+        clustered = unpack_clustered(packed, result) if packed else read_clustered(files[layout.MUTATIONS], result)
         for name, source in files.items():
             if result.call == "failed" and name not in (layout.RESULT, layout.MUTATIONS):
                 continue

@@ -2,12 +2,14 @@
 
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from vafscope.adjust.stage import Adjusted
 from vafscope.cluster.stage import Clustered
 from vafscope.core.options import ClusteringMethod
 from vafscope.core.result import Result
 from vafscope.core.samples import Sample
+from vafscope.featurize.stage import FEATURIZERS
 from vafscope.predict.recipes import open_model
 from vafscope.read.caller_verdicts import ReadOptions
 from vafscope.read.purity import with_table_purity
@@ -15,8 +17,15 @@ from vafscope.run import sample as stages
 from vafscope.run.failures import attempt
 from vafscope.run.sample import Settings
 from vafscope.store.mutation_table import read_adjusted, read_adjusted_record, write_adjusted, write_mutations
+from vafscope.store.packed import pack_clustered
 from vafscope.store.results import read_result, write_result
 from vafscope.support.errors import InputError
+
+
+class ClusterOutputs(NamedTuple):
+    mutations: Path
+    result: Path | None
+    packed: Path | None
 
 
 def adjust_file(
@@ -35,10 +44,13 @@ def adjust_file(
     )
 
 
-def featurize_file(adjusted: Path, output: Path, keep_going: bool) -> Result:
+def featurize_file(adjusted: Path, model: str | None, output: Path, keep_going: bool) -> Result:
     record = read_adjusted_record(adjusted)
+    recipes = [open_model(model).card.recipe] if model else list(FEATURIZERS)
     result = attempt(
-        lambda: stages.featurized(read_adjusted(adjusted)), partial(record.failed, "featurize"), keep_going
+        lambda: stages.featurized(read_adjusted(adjusted, record), recipes),
+        partial(record.failed, "featurize"),
+        keep_going,
     )
     write_result(output, result)
     return result
@@ -56,23 +68,24 @@ def cluster_file(
     adjusted: Path,
     prediction: Path,
     method: ClusteringMethod | None,
-    outputs: tuple[Path, Path | None],
+    outputs: ClusterOutputs,
     keep_going: bool,
 ) -> Result:
-    """`outputs` are the table of mutations and the result."""
     first, record = read_adjusted_record(adjusted), read_result(prediction, "predict")
     compared = ("sample",) if record.call == "failed" else ("sample", "source", "unused")
     if any(getattr(first, part) != getattr(record, part) for part in compared):
         raise InputError(f"{prediction.name}: not made from {adjusted.name}. Give the two files of one sample.")
 
     def work() -> Result:
-        mutations = Adjusted.empty(first) if record.call == "failed" else read_adjusted(adjusted)
+        mutations = Adjusted.empty(first) if record.call == "failed" else read_adjusted(adjusted, first)
         return write(stages.clustered(mutations, record, method))
 
     def write(clustered: Clustered) -> Result:
-        write_mutations(outputs[0], clustered)
-        if outputs[1]:
-            write_result(outputs[1], clustered.result)
+        write_mutations(outputs.mutations, clustered)
+        if outputs.packed:
+            pack_clustered(outputs.packed, clustered)
+        if outputs.result:
+            write_result(outputs.result, clustered.result)
         return clustered.result
 
     return attempt(work, lambda reason: write(Clustered.failed(record, reason)), keep_going)

@@ -20,6 +20,7 @@ from vafscope.files.reading import text_blocks
 from vafscope.files.rows import Rows
 from vafscope.files.table import column_key, find_table
 from vafscope.files.writing import write_text
+from vafscope.store import packed
 from vafscope.store.results import parse_record, parse_result
 from vafscope.support.arrays import Floats
 from vafscope.support.errors import InputError
@@ -43,6 +44,8 @@ def write_extracted(path: Path, mutations: Mutations) -> None:
 
 def write_adjusted(path: Path, adjusted: Adjusted) -> None:
     """A table of mutations, under a line that holds the sample's record and one for each structural call."""
+    if packed.is_packed(path):
+        return packed.pack_adjusted(path, adjusted)
     table = _table(
         len(adjusted.use),
         lambda rows: _adjusted_columns(adjusted, adjusted.result, rows) | _last_columns(adjusted, rows),
@@ -54,6 +57,8 @@ def write_adjusted(path: Path, adjusted: Adjusted) -> None:
 
 
 def read_adjusted_record(path: Path) -> Result:
+    if packed.is_packed(path):
+        return parse_result(path, packed.packed_record(path), "purity-adjust")
     lines = chain.from_iterable(map(StringIO, text_blocks(path)))
     result = parse_result(path, next(lines, "").removeprefix(_RECORD_PREFIX).encode(), "purity-adjust")
     if result.structural:
@@ -63,8 +68,8 @@ def read_adjusted_record(path: Path) -> Result:
     return result
 
 
-def read_adjusted(path: Path) -> Adjusted:
-    return _read_table(path, read_adjusted_record(path), ())[0]
+def read_adjusted(path: Path, record: Result) -> Adjusted:
+    return packed.unpack_adjusted(path, record) if packed.is_packed(path) else _read_table(path, record, ())[0]
 
 
 def read_clustered(path: Path, result: Result) -> Clustered:

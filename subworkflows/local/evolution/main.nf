@@ -27,12 +27,12 @@ workflow EVOLUTION {
     ALONE(ch_again.map { _name, row -> taskInput(aloneBatch(row), code) }, ch_models, options)
 
     // Where a sample finished alone, that takes the place of its batch's record of failure.
-    results = STAGES.out.results
+    ch_results = STAGES.out.results
         .join(ch_current, by: [0, 1])
-        .map { row -> [row[1], row[1..4]] }
-        .join(ALONE.out.results.map { row -> [row[1], row[1..4]] }, remainder: true)
+        .map { row -> [row[1], row.drop(1)] }
+        .join(ALONE.out.results.map { row -> [row[1], row.drop(1)] }, remainder: true)
         .map { _name, inBatch, alone -> alone ?: inBatch }
-    ch_finished = results
+    ch_finished = ch_results
         .toList()
         .map { rows -> rows.collectEntries { row -> [row[0], row.drop(1)] } }
         .combine(ch_cohort.map { rows -> [rows] })
@@ -50,6 +50,7 @@ workflow EVOLUTION {
     ch_patients = PATIENT.out.folder.toSortedList { one, other -> one[0].id <=> other[0].id }.map { rows -> rows.collect { row -> row[1] } }
     REPORT(ch_in_order, ch_patients, reference, genes, signatures, [figures: options.figures, 'group-by': options.group_by])
 
+    results = ch_results.map { row -> row.take(4) }
     summary = REPORT.out.summary
     manifest = REPORT.out.manifest
     folder = REPORT.out.folder

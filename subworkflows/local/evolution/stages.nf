@@ -30,15 +30,16 @@ workflow STAGES {
         [overrule: options.filter_overrule],
     )
     PURITY_ADJUST(ch_inputs.ready.mix(ch_inputs.raw.join(TLSUB_FILTER.out.filtered)), reading)
-    FEATURIZE(PURITY_ADJUST.out.adjusted)
+    FEATURIZE(PURITY_ADJUST.out.adjusted, prediction.subMap('model'))
     PREDICT(FEATURIZE.out.features, isPath(options.model) ? stageable(options.model) : [], prediction)
     CLUSTER(PURITY_ADJUST.out.adjusted.join(PREDICT.out.predictions), [clustering: options.clustering])
 
     results = CLUSTER.out.results
+        .join(CLUSTER.out.packed)
         .join(TLSUB_FILTER.out.filtered, remainder: true)
         .filter { batch -> batch[1] != null }
-        .flatMap { meta, jsons, tables, filtered ->
-            meta.samples.withIndex().collect { sample, index -> [meta.id, sample.name, jsons[index], tables[index], filtered?.get(index)] }
+        .flatMap { meta, jsons, tables, packed, filtered ->
+            meta.samples.withIndex().collect { sample, index -> [meta.id, sample.name, jsons[index], tables[index], filtered?.get(index), packed[index]] }
         }
     short_of_memory = TLSUB_FILTER.out.short_of_memory
         .mix(PURITY_ADJUST.out.short_of_memory, FEATURIZE.out.short_of_memory, PREDICT.out.short_of_memory, CLUSTER.out.short_of_memory)
@@ -47,7 +48,7 @@ workflow STAGES {
     versions = PURITY_ADJUST.out.versions.mix(TLSUB_FILTER.out.versions, FEATURIZE.out.versions, PREDICT.out.versions, CLUSTER.out.versions)
 
     emit:
-    results // channel: [ batch's id, sample name, result.json, mutations.tsv.gz, folder of filtered calls or null ]
+    results // channel: [ batch's id, sample name, result.json, mutations.tsv.gz, folder of filtered calls or null, arrays ]
     short_of_memory // channel: [ batch's id, sample name ]
     versions // channel: versions.yml
 }
