@@ -6,7 +6,7 @@ HAS_JAVA := $(shell java -version >/dev/null 2>&1 && echo yes)
 NEXTFLOW := $(or $(shell command -v nextflow),$(OLDEST_NEXTFLOW))
 export PATH := $(VENV)/bin:$(PATH)
 
-.PHONY: demo test expected lint benchmark fuzz test-containers test-images test-apptainer test-slurm lint-galaxy test-galaxy
+.PHONY: demo test expected lint benchmark fuzz test-containers test-images test-apptainer test-slurm test-conda lint-galaxy test-galaxy
 
 demo: .venv/.run $(if $(HAS_JAVA),$(NEXTFLOW))
 ifdef HAS_JAVA
@@ -49,6 +49,9 @@ test-apptainer: .venv/.dev $(OLDEST_NEXTFLOW) $(if $(shell command -v apptainer)
 
 test-slurm: .venv/.dev $(OLDEST_NEXTFLOW)
 	.venv/bin/pytest tests/system/test_slurm.py
+
+test-conda: .venv/.dev $(OLDEST_NEXTFLOW)
+	.venv/bin/pytest tests/system/test_conda.py
 
 lint-galaxy: .tools/planemo/.installed
 	.tools/planemo/bin/planemo lint --fail_level warn galaxy/*.xml
