@@ -13,6 +13,9 @@ _TREES = 400
 _REPLACED = 0.25
 # The chance that the sum rule fails for some other reason, such as a wrong copy number.
 _BROKEN = 0.002
+# Biopsies share their sites and the fit's faults, so each counts for only this much of an independent one. On simulated
+# patients, supports of 0.9 are then right in about 90%.
+_BIOPSY_WEIGHT = 0.65
 # No fraction is surer than this, whatever the number of reads.
 _LEAST_SPREAD = 0.008
 _REFIT_SWEEPS = 60
@@ -112,7 +115,8 @@ def _log_plausibility(room: Floats, variance: Floats) -> Floats:
     # A logistic curve with this cubic is within 0.0002 of the normal distribution function.
     not_negative = 1 / (1 + np.exp(-1.5976 * near * (1 + 0.04417 * near**2)))
     nothing = np.exp(-(near**2) / 2) / (spread * (2 * np.pi) ** 0.5)
-    return np.log((1 - _REPLACED) * not_negative + _REPLACED * nothing + _BROKEN / (1 + z**2)).sum(axis=-1)
+    density = (1 - _REPLACED) * not_negative + _REPLACED * nothing + _BROKEN / (1 + z**2)
+    return _BIOPSY_WEIGHT * np.log(density).sum(axis=-1)
 
 
 def _thinned(log_weights: Floats) -> tuple[Integers, Floats]:

@@ -85,23 +85,14 @@ def with_table_purity(sample: Sample, path: Path, group_by: str | None = None) -
     """
     table = read_purity_table(path)
     label = table.labels.find(sample.names, own_file=False)
+    if label:
+        sample = _described(sample, table, label, group_by)
     has_own = sample.facts.purity is not None or sample.purity_file is not None
     try:
         listed = table.facts(label) if label else TumourFacts()
     except InputError:
         # As its purity file, the table gives the same error again, and then fails this sample alone.
         return sample if has_own else replace(sample, purity_file=path)
-    if label:
-        sample = replace(
-            sample,
-            group=sample.group or table.text(label, GROUP_KEYS),
-            normal=sample.normal or table.text(label, NORMAL_KEYS),
-            patient=sample.patient or table.text(label, PATIENT_KEYS),
-            time=sample.time or table.text(label, ["time"]),
-        )
-        if group_by and column_key(group_by) not in map(column_key, sample.carried):
-            value = table.text(label, [column_key(group_by)])
-            sample = replace(sample, carried={**sample.carried, group_by: value}) if value else sample
     if sample.purity_file:
         return sample
     sample = replace(sample, facts=sample.facts.completed_by(listed))
@@ -109,6 +100,21 @@ def with_table_purity(sample: Sample, path: Path, group_by: str | None = None) -
         lack = "gives no purity for" if label else "does not list"
         return replace(sample, notes=(*sample.notes, f"The purity table {lack} this sample."))
     return sample
+
+
+def _described(sample: Sample, table: PurityTable, label: str, group_by: str | None) -> Sample:
+    carried = dict(sample.carried)
+    in_sheet = group_by and column_key(group_by) in map(column_key, carried)
+    if group_by and not in_sheet and (value := table.text(label, [column_key(group_by)])):
+        carried[group_by] = value
+    return replace(
+        sample,
+        group=sample.group or table.text(label, GROUP_KEYS),
+        normal=sample.normal or table.text(label, NORMAL_KEYS),
+        patient=sample.patient or table.text(label, PATIENT_KEYS),
+        time=sample.time or table.text(label, ["time"]),
+        carried=carried,
+    )
 
 
 def _first_text_column(table: Table) -> list[str]:
