@@ -4,7 +4,8 @@
         <import>macros.xml</import>
     </macros>
     <expand macro="requirements" image="vafscope-train">
-        <requirement type="package" version="2.14.1">pytorch-cpu</requirement>
+        <!-- A later PyTorch needs a later onnxscript than conda-forge has. -->
+        <requirement type="package" version="2.10.0">pytorch-cpu</requirement>
         <requirement type="package" version="0.5.6">onnxscript</requirement>
     </expand>
     <command detect_errors="exit_code"><![CDATA[

@@ -1,7 +1,9 @@
 """Figures as files of their own."""
 
 import io
+import logging
 from collections.abc import Mapping, Sequence
+from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -27,6 +29,8 @@ def _pdf(chart: Chart) -> bytes:
     from fpdf import FPDF
     from pymupdf_fonts import myfont
 
+    # It would tell, for every figure, of a font table that no PDF needs.
+    logging.getLogger("fontTools.subset").setLevel(logging.ERROR)
     width, height = (side * _POINTS_PER_PIXEL for side in chart.size)
     document = FPDF(unit="pt", format=(width, height))
     document.set_creation_date(datetime.fromtimestamp(0, UTC))
@@ -45,7 +49,8 @@ def _png(chart: Chart) -> bytes:
     from pypdfium2 import PdfDocument
 
     content = io.BytesIO()
-    PdfDocument(_pdf(chart))[0].render(scale=_PNG_DPI / 72).to_pil().save(content, "PNG", dpi=(_PNG_DPI, _PNG_DPI))
+    with closing(PdfDocument(_pdf(chart))) as document, closing(document[0].render(scale=_PNG_DPI / 72)) as bitmap:
+        bitmap.to_pil().save(content, "PNG", dpi=(_PNG_DPI, _PNG_DPI))
     return content.getvalue()
 
 
