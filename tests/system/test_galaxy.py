@@ -30,8 +30,7 @@ def galaxy(tmp_path_factory):
     channel = build_channel(folder / "conda")
     resolver = {"type": "conda", "exec": str(CONDA / "bin/conda"), "prefix": str(CONDA), "auto_install": True}
     resolver["ensure_channels"] = f"{channel.as_uri()},conda-forge"
-    for earlier in CONDA.glob("envs/*"):
-        shutil.rmtree(earlier)
+    shutil.rmtree(CONDA / "envs", ignore_errors=True)
     off = (
         "conda_auto_init",
         "involucro_auto_init",

@@ -119,7 +119,8 @@ def _log_likelihood(hits: Floats, trials: Floats) -> Floats:
 def _regions(odd: Flags, lengths: Integers) -> list[Region]:
     """Runs of odd tiles. A whole chromosome starts at 0 and ends at 0."""
     regions = []
-    for chromosome, tiles in enumerate(odd):
+    for chromosome in np.flatnonzero(odd.any(axis=1)).tolist():
+        tiles = odd[chromosome]
         bounds = np.flatnonzero(np.diff(tiles, prepend=False, append=False)) * lengths[chromosome] // len(tiles)
         runs = [(0, 0)] if tiles.all() else bounds.reshape(-1, 2).tolist()
         regions += [Region(chromosome, start, end) for start, end in runs]
