@@ -97,7 +97,7 @@ def commands(baseline: float) -> None:
         for name, line in lines.items():
             seconds = cost(*line, repeats=3).seconds
             table.setdefault(name, []).append(f"{seconds / baseline:.2f} ({seconds:.2f} s)")
-        pipeline = cost(NEXTFLOW, "run", ROOT, "--input", values["sheet"], "--outdir", "pipeline")
+        pipeline = cost(NEXTFLOW, "run", ROOT, "--input", values["sheet"], "--outdir", f"pipeline{size}")
         table.setdefault("nextflow run", []).append(f"{pipeline.seconds / baseline:.0f} ({pipeline.seconds:.0f} s)")
     print_table(
         ["Times `import pandas`", *(f"{size:,} mutations" for size in SIZES)], ([k, *v] for k, v in table.items())
@@ -107,7 +107,7 @@ def commands(baseline: float) -> None:
 def _one_sample_rows(baseline: float) -> Rows:
     usage = cost(VAFSCOPE, "--help", repeats=7).seconds
     yield ["--help", f"{usage / baseline:.2f} x import pandas ({usage:.2f} s)"]
-    one, more = run_sheet(sheet(1), repeats=7), run_sheet(sheet(21), repeats=2)
+    one, more = run_sheet(sheet(1), repeats=7), run_sheet(sheet(21), repeats=7)
     yield ["One sample of 10,000 mutations", f"{one.seconds / baseline:.2f} x import pandas ({one.seconds:.2f} s)"]
     further = (more.seconds - one.seconds) / 20
     yield ["Each further sample", f"{further / baseline:.2f} x import pandas ({further:.3f} s)"]

@@ -47,11 +47,11 @@ class CohortAnalysis:
     genes: "pd.DataFrame"
     mutations: "pd.DataFrame"  # those that change a protein
     messages: list[str]  # the warnings and errors that `vafscope run` prints
-    results: list[Result]
+    _results: list[Result]
 
     def plot(self, name: str = "share_selected") -> Figure:
         """One of share_selected, subclone_size, fitness and mutation_rate."""
-        return named_figure(cohort_charts(self.results, cohort_answers(self.results)), name)
+        return named_figure(cohort_charts(self._results, cohort_answers(self._results)), name)
 
     def __repr__(self) -> str:
         return str(self.groups.iloc[:, :5])

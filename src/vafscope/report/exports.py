@@ -129,10 +129,9 @@ def pyclone_lines(clustered: Clustered) -> Iterator[str]:
 
 def pyclone_ids(mutations: Mutations, rows: Integers) -> list[str]:
     some, (names, index) = mutations[rows], mutations.chromosomes
-    plain = {allele: re.sub(r"[^\w-]", "_", allele) for allele in {*some.ref, *some.alt}}
-    parts = [np.array(names, object)[index[rows]].tolist(), tsv.whole_cells(some.pos)]
-    parts += [list(map(plain.__getitem__, alleles.tolist())) for alleles in (some.ref, some.alt)]
-    ids = list(map(":".join, zip(*parts, strict=True)))
+    plain = {allele: re.sub(r"[^\w-]", "_", allele) for allele in {*some.ref.tolist(), *some.alt.tolist()}}
+    sites = zip(*(column.tolist() for column in (index[rows], some.pos, some.ref, some.alt)), strict=True)
+    ids = [f"{names[chrom]}:{pos}:{plain[ref]}:{plain[alt]}" for chrom, pos, ref, alt in sites]
     for place in np.flatnonzero(some.pos == UNKNOWN).tolist():
         ids[place] = f"row{rows[place] + 1}"
     for place in np.flatnonzero(some.known_by_id).tolist():

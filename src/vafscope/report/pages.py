@@ -37,7 +37,7 @@ CALL_NAMES = {
 }
 _MAX_CHANGES_PER_CLONE, _MAX_OTHER_GENES = 100, 20
 # Rows that the cohort's table lays out at first, and histograms that its gallery draws. More would make the page slow.
-_SHOWN_SAMPLES = 300
+SHOWN_SAMPLES = 300
 
 
 class ProteinChange(NamedTuple):
@@ -109,7 +109,7 @@ def cohort_page(
         patients=patients,
         causes=[group for call in ("failed", "not_assessable") for group in by_cause(results, call)],
         by_the_paper=any(result.thresholds and result.thresholds.rule == "paper" for result in results),
-        shown=_SHOWN_SAMPLES,
+        shown=SHOWN_SAMPLES,
         drawn_groups=MAX_DRAWN_GROUPS,
     )
 

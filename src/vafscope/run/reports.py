@@ -58,6 +58,7 @@ class Reporter:
     ) -> None:
         self.folder, self.guides, self.group_by, self.roster = folder, guides, group_by, Roster(samples)
         self.patients = with_several_biopsies(names.patient for names in samples)
+        self.drawn = {names.sample for names in samples[: pages.SHOWN_SAMPLES]}
 
     def sample(self, clustered: Clustered, staging: Path) -> None:
         """Write a sample's page, figures and exports. Only the cohort shows whether its files were another's."""
@@ -93,12 +94,18 @@ class Reporter:
                 write_mutations(staging / layout.MUTATIONS, clustered)
             if f"{folder}/{layout.RESULT}" not in self.folder.plan.in_place and not (staging / layout.RESULT).exists():
                 write_result(staging / layout.RESULT, clustered.result)
-        result = regrouped(clustered.result, self.group_by)
-        # All results stay in memory to the end, when only a patient's fit needs the structural calls.
-        if result.structural and result.patient not in self.patients:
-            result = result.model_copy(update={"structural": None})
-        clustered = replace(clustered, result=result)
-        return Reported(clustered.result, files, GeneHits.of(clustered), cohort_tables.protein_text(clustered))
+        clustered = replace(clustered, result=regrouped(clustered.result, self.group_by))
+        return Reported(
+            self._still_needed(clustered.result), files, GeneHits.of(clustered), cohort_tables.protein_text(clustered)
+        )
+
+    def _still_needed(self, result: Result) -> Result:
+        """All results stay in memory to the end, when only the patients and the gallery need their bulky parts."""
+        if result.patient in self.patients:
+            return result
+        return result.model_copy(
+            update={"structural": None, "fit": result.fit if result.sample in self.drawn else None}
+        )
 
     def failed_sample(self, record: Result, reason: str) -> Reported:
         return self.whole_sample(lambda _: Clustered.failed(record, reason), record.sample)
