@@ -44,6 +44,14 @@ def test_a_git_url_runs_with_the_installed_command_that_a_site_sets_up(tmp_path,
     assert summary(tmp_path / "results") == summary(demo)
 
 
+def test_a_sites_env_may_provide_the_command_and_its_script_leaves_the_launch_folder_alone(tmp_path, checkout):
+    settings = f"env.PATH = '{Path(sys.executable).parent}:$PATH'\nprocess.beforeScript = 'touch stray'\n"
+    sheet = write(tmp_path / "sheet.csv", "no,such\ncolumns,here\n")
+    options = ("--input", sheet, "-c", write(tmp_path / "site.config", settings))
+    assert "needs the columns" in nextflow(STRICT, tmp_path, "run", checkout, *options, code=1, path=PLAIN_PATH)
+    assert not (tmp_path / "stray").exists()
+
+
 def test_another_version_stops_the_run_before_any_task_with_the_remedy(tmp_path, checkout):
     write(tmp_path / "old/vafscope", "#!/bin/sh\necho vafscope 0.0.1\n").chmod(0o755)
     write(tmp_path / "old/python3", "#!/bin/sh\nexit 1\n").chmod(0o755)

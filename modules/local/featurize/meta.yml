@@ -11,7 +11,7 @@ input:
       description: A batch of samples, with its id and its list of samples.
   - adjusted:
       type: file
-      description: The tables from PURITY_ADJUST.
+      description: The mutations from PURITY_ADJUST.
   - settings:
       type: map
       description: Options of featurize by name.

@@ -17,7 +17,7 @@ input:
 output:
   - adjusted:
       type: file
-      description: A table of mutations for each sample.
+      description: Each sample's mutations, as arrays.
   - short_of_memory:
       type: file
       description: The places in the batch of the samples that lacked memory, if any did.

@@ -36,7 +36,9 @@ def stageProgram(task, script) {
     }
     // What a site sets up on its compute nodes cannot be tried from here. There the first task gives the same message.
     if (!task.module && (!task.beforeScript || task.executor == 'local')) {
-        requireOnce("${task.beforeScript ?: ''}\n${launcher} ${script} --version", null, task.beforeScript ?: 'vafscope')
+        def exports = workflow.session.configEnv.collect { name, value -> "export ${name}=\"${value}\"" }
+        def steps = [task.beforeScript ?: ''] + exports + ["${launcher} ${script} --version"]
+        requireOnce(steps.join('\n'), '', task.beforeScript ?: 'vafscope')
     }
     return "${launcher} ${script}"
 }
@@ -52,18 +54,23 @@ def requireImage(task) {
     }
     if (image =~ /^([\w-]+\.)?localhost\// && engine in ['docker', 'podman'] && task.executor == 'local') {
         def remedy = "The image ${image} is not on this machine. Build it, or name a --registry:\n    ENGINE=${engine} ${build} ${target}"
-        requireOnce("command -v ${engine} || exit 0; ${engine} image inspect ${quoted(image)}", remedy, image)
+        requireOnce("command -v ${engine} >/dev/null || exit 0; ${engine} image inspect ${quoted(image)} >/dev/null", remedy, image)
     }
 }
 
-// Stops the pipeline if a shell command fails, with `remedy` or else the command's own message.
+// Stops the pipeline if a shell command fails, with what that printed and the `remedy`.
 def requireOnce(command, remedy, subject) {
     def passed = "vafscope.checked.${subject}".toString()
     if (!System.getProperty(passed)) {
-        def check = new ProcessBuilder(['bash', '-c', command.toString()]).redirectErrorStream(true).start()
+        // A site's commands expect a task's own folder, and no input.
+        def folder = java.nio.file.Files.createTempDirectory('vafscope')
+        def check = new ProcessBuilder(['bash', '-c', command.toString()]).directory(folder.toFile()).redirectErrorStream(true).start()
+        check.outputStream.close()
         def printed = check.inputStream.text
-        if (check.waitFor() != 0) {
-            error(remedy ?: printed)
+        def status = check.waitFor()
+        folder.deleteDir()
+        if (status != 0) {
+            error("${printed}${remedy}")
         }
         System.setProperty(passed, 'yes')
     }
