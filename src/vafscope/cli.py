@@ -69,8 +69,7 @@ def main(command: str | None = None, arguments: Sequence[str] | None = None) -> 
         os.environ[variable] = "1"
     # Readers make millions of small lists, none in a cycle, and the default would scan them again and again.
     gc.set_threshold(200_000)
-    # At its exit Python would search every loaded library for cycles.
-    atexit.register(gc.freeze)
+    atexit.register(_skip_last_collection)
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     program = command or "vafscope"
     # Building every command's options would take longer than some commands do.
@@ -91,6 +90,12 @@ def main(command: str | None = None, arguments: Sequence[str] | None = None) -> 
         _log.debug("stopped", exc_info=True)
         print(f"Error: {failure_reason(error)}", file=sys.stderr)
         sys.exit(1)
+
+
+def _skip_last_collection() -> None:
+    """At its exit Python searches every loaded library for cycles. PyTorch's would report leaks without that."""
+    if "torch" not in sys.modules:
+        gc.freeze()
 
 
 def _invoke(command: str | None, program: str, arguments: Sequence[str]) -> None:
