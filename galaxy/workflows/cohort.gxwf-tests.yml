@@ -5,7 +5,7 @@
   outputs:
     summary:
       asserts:
-        - {that: has_n_lines, n: 5}
+        - {that: has_n_lines, n: 9}
     comparisons:
       asserts:
         - {that: has_text, text: arm0}
