@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from vafscope.core.chromosomes import AUTOSOMES, indexed_chromosomes
-from vafscope.support.arrays import Flags, Integers, Texts
+from vafscope.support.arrays import Flags, Integers, Texts, flagged
 
 UNKNOWN = -1
 
@@ -85,14 +85,15 @@ class Mutations:
         return np.array([name in chromosomes for name in names], bool)[index]
 
     @property
+    def on_the_genome(self) -> Flags:
+        """Those with a position on an autosome, X or Y."""
+        return (self.autosomal | self.on("X", "Y")) & ~self.on("") & (self.pos != UNKNOWN)
+
+    @property
     def autosomal(self) -> Flags:
         """Mutations without a chromosome count as autosomal, unless a normal cell has other than two copies."""
         return self.on("", *AUTOSOMES) & ((self.normal_cn == 2) | (self.normal_cn == UNKNOWN))
 
 
 def _one_base(alleles: Texts) -> Flags:
-    written = alleles.tolist()
-    others = {allele for allele in set(written) if len(allele) > 1 or allele == "-"}
-    return (
-        ~np.fromiter(map(others.__contains__, written), bool, len(written)) if others else np.ones(len(written), bool)
-    )
+    return ~flagged(alleles.tolist(), lambda allele: len(allele) > 1 or allele == "-")

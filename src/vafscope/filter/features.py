@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Sequence
 from operator import itemgetter
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -22,7 +21,7 @@ from vafscope.read.vcf import positions
 from vafscope.read.vcf_columns import columns_from_reads, tumour_and_normal
 from vafscope.read.vcf_counts import read_counts
 from vafscope.read.vcf_text import ALT, FILTER, ID, INFO, QUAL, REF, Record, Vcf, open_vcf
-from vafscope.support.arrays import Floats, Integers
+from vafscope.support.arrays import Floats, distinct
 from vafscope.support.errors import InputError
 
 _SUBSTITUTIONS = ("CA", "CG", "CT", "TA", "TC", "TG")
@@ -34,7 +33,6 @@ _JUNCTION_FEATURES = ("inverted", "short_length")
 BUILT_IN = (*_COUNT_FEATURES, *_ALLELE_FEATURES, *_JUNCTION_FEATURES)
 _READ_COUNTS = ("alt_reads", "depth", "normal_alt_reads", "normal_depth")
 _LARGEST = 1e30
-Value = TypeVar("Value")
 
 
 def caller_of(vcf: Vcf) -> str:
@@ -82,7 +80,7 @@ def read_call_set(
     mates: dict[int, tuple[str, str]] = {}
     verdicts: dict[str, int] = {}
     for records in vcf.batches:
-        pairs, pair = _distinct(list(map(itemgetter(REF, ALT), records)))
+        pairs, pair = distinct(list(map(itemgetter(REF, ALT), records)))
         kinds.append(np.array([kind_of(*each) for each in pairs], np.int8)[pair])
         pos, junctions = positions(records, path.name), np.zeros((len(records), len(_JUNCTION_FEATURES)), np.float32)
         if keep_sites:
@@ -90,7 +88,7 @@ def read_call_set(
         for row in np.flatnonzero(kinds[-1] == KINDS.index(STRUCTURAL)).tolist():
             mates[size + row] = records[row][ID], mate_of(records[row][INFO])
             junctions[row] = _junction_features(Site.of(records[row], int(pos[row])))
-        own, index = _distinct(list(map(caller_verdict if filtered_before else itemgetter(FILTER), records)))
+        own, index = distinct(list(map(caller_verdict if filtered_before else itemgetter(FILTER), records)))
         verdict.append(np.array([verdicts.setdefault(each, len(verdicts)) for each in own], np.int32)[index])
         columns = [
             *_count_features(records, tumour, normal, layouts),
@@ -120,12 +118,6 @@ def read_call_set(
 
 def _in_order(terms: Iterable[str]) -> list[str]:
     return [*_COUNT_FEATURES, *terms, *_ALLELE_FEATURES, *_JUNCTION_FEATURES]
-
-
-def _distinct(values: list[Value]) -> tuple[list[Value], Integers]:
-    """The distinct values, and each one's index among them."""
-    places = {value: place for place, value in enumerate(dict.fromkeys(values))}
-    return list(places), np.fromiter(map(places.__getitem__, values), np.int32, len(values))
 
 
 def _count_features(

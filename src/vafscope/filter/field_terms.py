@@ -1,16 +1,16 @@
 """The values of the terms of `filter.feature_sets` in VCF records."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from vafscope.filter.scanning import Places, info_numbers, sample_numbers
 from vafscope.read.vcf_counts import by_format, sample_fields
 from vafscope.read.vcf_text import FORMAT, INFO, SAMPLES, Record
-from vafscope.support.arrays import Floats, Integers
+from vafscope.support.arrays import Floats, Integers, distinct
 
 KEY = r"[\w.]+"
 _TERM = re.compile(rf"([ITNF])/({KEY})(?:\[(\d)\])?(\??)")
@@ -72,13 +72,9 @@ class FieldReader:
             cells = list(map(itemgetter(SAMPLES + column), group))
             found[rows] = sample_numbers(cells, group[0][FORMAT].split(":"), places)
             if "GT" in places.keys and (genotypes := sample_fields(group, column)("GT")):
-                found[rows, places.starts[places.keys.index("GT")] + 1] = mapped(genotypes, _dosage)
+                written, index = distinct(genotypes)
+                found[rows, places.starts[places.keys.index("GT")] + 1] = np.array(list(map(_dosage, written)))[index]
         return found
-
-
-def mapped(values: Sequence[Any], convert: Callable[[Any], Any]) -> list[Any]:
-    """Converts each distinct value once."""
-    return list(map({value: convert(value) for value in set(values)}.__getitem__, values))
 
 
 def _combined(operator: str, left: Floats, right: Floats | None = None) -> Floats:

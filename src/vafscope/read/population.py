@@ -8,7 +8,7 @@ import numpy as np
 
 from vafscope.read.vcf_annotation import Annotator
 from vafscope.read.vcf_text import ID, INFO, Record, info_values
-from vafscope.support.arrays import Flags
+from vafscope.support.arrays import Flags, flagged
 
 # Nearly all of one person's variants are at least this common, and hardly any somatic mutation is.
 _COMMON = 0.001
@@ -46,11 +46,7 @@ class PopulationFields:
         infos = list(map(itemgetter(INFO), records))
         columns: list[tuple[list[str], _Test]] = [(list(map(itemgetter(ID), records)), is_dbsnp_id)]
         columns += [(info_values(infos, key), test) for key, test in self._tests.items()]
-        marked = np.zeros(len(records), bool)
-        for values, test in columns:
-            if passing := set(filter(test, set(values))):
-                marked |= np.fromiter(map(passing.__contains__, values), bool, len(values))
-        return marked
+        return np.logical_or.reduce([flagged(values, test) for values, test in columns])
 
     def _is_common_annotation(self, entries: str) -> bool:
         """Every transcript's entry repeats the frequencies."""

@@ -13,7 +13,7 @@ from vafscope.read.copy_numbers import whole_copies
 from vafscope.read.population import is_common, is_dbsnp_id
 from vafscope.read.table_formats import TableFormat
 from vafscope.read.vcf_annotation import PROTEIN_CHANGING
-from vafscope.support.arrays import Flags, Floats, Integers, Texts
+from vafscope.support.arrays import Flags, Floats, Integers, Texts, flagged
 from vafscope.support.errors import InputError
 from vafscope.support.limits import MAX_COPIES
 
@@ -56,9 +56,7 @@ class RoleRows:
         """Whether each cell, in lower case, passes a test."""
         if role not in self:
             return np.zeros(len(self.rows), bool)
-        cells = self.rows.cells[self._roles[role]]
-        passing = {cell for cell in set(cells) if holds(cell.lower())}
-        return np.fromiter(map(passing.__contains__, cells), bool, len(cells))
+        return flagged(self.rows.cells[self._roles[role]], lambda cell: holds(cell.lower()))
 
 
 def table_mutations(rows: RoleRows, kind: TableFormat) -> Mutations:

@@ -189,8 +189,6 @@ def _somatic_small_variants(
             somatic = np.any([_field_is(records, c, caller.somatic_status_field, "2".__eq__) for c in columns], axis=0)
             tally.drop(NOT_SOMATIC, int((~somatic).sum()))
             records = [record for record, keep in zip(records, somatic.tolist(), strict=True) if keep]
-    if all(map(_PLAIN_ALLELE, set(map(itemgetter(ALT), records)))):
-        return records
     records = _keep(records, ALT, lambda alt: "," not in alt and "/" not in alt, tally, "several alternative alleles")
     return _keep(records, ALT, _PLAIN_ALLELE, tally, "not a small variant")
 

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from html import escape
-from itertools import filterfalse
 
 import numpy as np
 
@@ -16,7 +15,7 @@ from vafscope.core.result import Result
 from vafscope.files import tsv
 from vafscope.files.tabix import Places
 from vafscope.report.summary import summary_row
-from vafscope.support.arrays import Integers
+from vafscope.support.arrays import Integers, flagged
 
 _VCF_HEADER = """\
 ##fileformat=VCFv4.2
@@ -49,10 +48,9 @@ def vcf_rows(clustered: Clustered) -> Integers:
     """The mutations that a VCF can hold, in genome order. MAF's indels lack the base that VCF puts before them."""
     mutations = clustered.adjusted.mutations
     valid = (mutations.pos > 0) & (mutations.pos < _MAX_POSITION)
-    for column, is_valid in ((mutations.chrom, _CONTIG), (mutations.ref, _BASES), (mutations.alt, _BASES)):
-        values = column.tolist()
-        if unfit := set(filterfalse(is_valid, set(values))):
-            valid &= ~np.fromiter(map(unfit.__contains__, values), bool, len(values))
+    valid &= ~flagged(mutations.chrom.tolist(), lambda name: not _CONTIG(name))
+    for alleles in (mutations.ref, mutations.alt):
+        valid &= ~flagged(alleles.tolist(), lambda allele: not _BASES(allele))
     rows = np.flatnonzero(valid)
     return rows[np.lexsort((mutations.pos[rows], mutations.chromosomes[1][rows]))]
 

@@ -110,8 +110,7 @@ def _clone_chart(result: Result, prediction: Prediction) -> Chart | None:
 def _genome_chart(clustered: Clustered) -> Chart | None:
     """VAF above, and below it the copy number at the same mutations."""
     mutations, (names, index) = clustered.adjusted.mutations, clustered.adjusted.mutations.chromosomes
-    rows = np.flatnonzero((mutations.autosomal | mutations.on("X", "Y")) & ~mutations.on(""))
-    rows = rows[(mutations.pos[rows] != UNKNOWN) & (mutations.alt_reads[rows] > 0)]
+    rows = np.flatnonzero(mutations.on_the_genome & (mutations.alt_reads > 0))
     if not len(rows):
         return None
 

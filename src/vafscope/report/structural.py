@@ -6,7 +6,7 @@ import numpy as np
 
 from vafscope.core.chromosomes import indexed_chromosomes
 from vafscope.core.clones import CLONES
-from vafscope.core.mutations import UNKNOWN, Mutations, texts
+from vafscope.core.mutations import Mutations, texts
 from vafscope.core.patient import Patient
 from vafscope.core.result import Result, Structural
 from vafscope.files import tsv
@@ -57,7 +57,7 @@ def structural_chart(result: Result, mutations: Mutations) -> Chart | None:
         return None
     placed = placed[:: len(placed) // _MAX_DRAWN + 1]
     # The small variants span the axis too, so that it lines up with their figure.
-    small = (mutations.autosomal | mutations.on("X", "Y")) & ~mutations.on("") & (mutations.pos != UNKNOWN)
+    small = mutations.on_the_genome
     chrom = np.append(texts([call.chrom for call, _ in placed]), mutations.chrom[small])
     pos = np.append([call.pos for call, _ in placed], mutations.pos[small])
     chart, x = genome_chart("Structural variants along the genome", 300, (0, 1.03), *indexed_chromosomes(chrom), pos)

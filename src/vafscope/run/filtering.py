@@ -24,13 +24,13 @@ def filter_files(
             lines, refused = [], []
             for vcf, output in pairs:
                 try:
-                    lines += outcome_lines(vcf.name, filtering.apply(vcf, output, names))
+                    lines += _outcome_lines(vcf.name, filtering.apply(vcf, output, names))
                 except NoFilterError as error:
                     refused.append((vcf, output, error))
+            if len(refused) == len(pairs):
+                raise refused[0][2]
             # A filter for only one of a sample's two callers leaves the other's verdicts as they are.
-            for vcf, output, refusal in refused:
-                if len(refused) == len(pairs):
-                    raise refusal
+            for vcf, output, _ in refused:
                 write_text(
                     output, unfiltered_lines(vcf, f"{vcf.name} was not filtered, since no filter is for its caller.")
                 )
@@ -45,7 +45,7 @@ def filter_files(
     return attempt(work, record, keep_going)
 
 
-def outcome_lines(file: str, outcome: FilterOutcome) -> list[str]:
+def _outcome_lines(file: str, outcome: FilterOutcome) -> list[str]:
     lines = [f"{file}: {outcome.passed} of {outcome.records} pass."]
     if outcome.unscored:
         lines.append(f"{outcome.unscored} are of a kind that the filter never saw, and keep the caller's verdict.")

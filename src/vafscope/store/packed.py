@@ -16,6 +16,7 @@ from vafscope.cluster.stage import Clustered
 from vafscope.core.mutations import Mutations, texts
 from vafscope.core.result import Result
 from vafscope.files.writing import atomic
+from vafscope.support.arrays import distinct
 from vafscope.support.errors import InputError
 from vafscope.support.version import __version__
 
@@ -38,26 +39,28 @@ def packed_record(path: Path) -> bytes:
 
 
 def unpack_adjusted(path: Path, result: Result) -> Adjusted:
-    with _opened(path) as (archive, distinct):
-        columns = {field.name: archive[field.name] for field in fields(Mutations)}
-        columns |= {name: texts(values)[columns[name]] for name, values in distinct.items()}
-        return Adjusted(result, Mutations(**columns), archive["use"])
+    with _opened(path) as (archive, values_of):
+        return _adjusted(archive, values_of, result)
 
 
 def unpack_clustered(path: Path, result: Result) -> Clustered:
-    with _opened(path) as (archive, _):
+    with _opened(path) as (archive, values_of):
         assignment = Assignment(*(archive[name] for name in Assignment._fields))
-        return Clustered(result, unpack_adjusted(path, result), assignment, archive["group"])
+        return Clustered(result, _adjusted(archive, values_of, result), assignment, archive["group"])
+
+
+def _adjusted(archive: Any, values_of: dict[str, list[str]], result: Result) -> Adjusted:
+    columns = {field.name: archive[field.name] for field in fields(Mutations)}
+    columns |= {name: texts(values)[columns[name]] for name, values in values_of.items()}
+    return Adjusted(result, Mutations(**columns), archive["use"])
 
 
 def _write(path: Path, adjusted: Adjusted, **more: Any) -> None:
     """A column of text is stored as its distinct values, and each row's index among them."""
-    columns, distinct = {field.name: getattr(adjusted.mutations, field.name) for field in fields(Mutations)}, {}
+    columns, values_of = {field.name: getattr(adjusted.mutations, field.name) for field in fields(Mutations)}, {}
     for name in [name for name, column in columns.items() if column.dtype == object]:
-        cells = columns[name].tolist()
-        places = {cell: place for place, cell in enumerate(dict.fromkeys(cells))}
-        columns[name], distinct[name] = np.fromiter(map(places.__getitem__, cells), np.int32, len(cells)), list(places)
-    about = _as_array(json.dumps({"version": __version__, "distinct": distinct}))
+        values_of[name], columns[name] = distinct(columns[name].tolist())
+    about = _as_array(json.dumps({"version": __version__, "distinct": values_of}))
     with atomic(path) as partial, partial.open("wb") as stream:
         np.savez(stream, about=about, use=adjusted.use, **columns, **more)
 
