@@ -49,12 +49,16 @@
     <xml name="reading">
         <expand macro="line_of_text" argument="--accept-filter" label="Flags to accept" help="Calls that carry only these flags are kept. Separate them by commas."/>
         <expand macro="line_of_text" argument="--columns" label="Columns of an unknown table" help="As in alt_reads=NAME,depth=NAME."/>
+        <expand macro="line_of_text" argument="--autosomes" label="Autosomes" help="Their number, as 38, or names, as 2L,2R,3L,3R,4. Only needed if the files do not show them."/>
         <param argument="--fixed-purity" type="boolean" truevalue="--fixed-purity" falsevalue="" label="Use given purities as they are" help="Otherwise enough mutations can move a purity."/>
     </xml>
     <token name="@READING@"><![CDATA[
         $fixed_purity
         #if $accept_filter
             --accept-filter=${shlex.quote(str($accept_filter))}
+        #end if
+        #if $autosomes
+            --autosomes=${shlex.quote(str($autosomes))}
         #end if
         #if $columns
             --columns=${shlex.quote(str($columns))}

@@ -6,6 +6,7 @@
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
         #import shlex
+        @LINK_REFERENCE@
         vafscope purity-adjust '$variants' --output '$adjusted'
         --sample=${shlex.quote(str($variants.element_identifier))}
         #if $purity.source == 'number'
@@ -38,6 +39,9 @@
             --group=${shlex.quote(str($group))}
         #end if
         @READING@
+        #if $fasta
+            --fasta reference.fa
+        #end if
         $keep_going $debug
     ]]></command>
     <inputs>
@@ -72,6 +76,7 @@
         <expand macro="line_of_text" argument="--time" label="Time of the biopsy" help="A number, or a date such as 2021-03-14."/>
         <expand macro="line_of_text" argument="--group" label="Group" help="Such as the cancer type. It is shown in the summary."/>
         <expand macro="reading"/>
+        <param argument="--fasta" type="data" format="fasta" optional="true" label="Reference genome" help="Shows the autosomes, where the calls declare no contigs."/>
         <expand macro="on_failure"/>
     </inputs>
     <outputs>
@@ -102,12 +107,14 @@
             <param name="tumour" value="B"/>
             <param name="ploidy" value="2.1"/>
             <param name="sex" value="male"/>
+            <param name="autosomes" value="38"/>
             <param name="group" value="it's; $(nobody)"/>
             <param name="accept_filter" value="oxog"/>
             <param name="columns" value="alt_reads=variant,depth=coverage"/>
             <output name="adjusted">
                 <assert_contents>
                     <has_text text="&quot;ploidy&quot;:2.1"/>
+                    <has_text text="&quot;x_number&quot;:39"/>
                     <has_text text="&quot;sex&quot;:&quot;male&quot;"/>
                     <has_text text="it's; $(nobody)"/>
                     <has_text text="The purity table does not list this sample"/>

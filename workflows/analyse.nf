@@ -84,7 +84,7 @@ workflow ANALYSE {
     TRAIN_FILTER(ch_labelled, [method: options.filter_method, seed: options.seed])
     ch_filters = options.filter_sources ? TRAIN_FILTER.out.model.map { trained -> [trained] + filters }.first() : channel.value(filters)
     ch_samples = ch_rows.map { rows -> [rows] }.combine(ch_claimed).flatMap { rows, _claimed -> rows }
-    def passedOn = ['filter_overrule', 'accept_filter', 'columns', 'fixed_purity', 'tumour_size', 'death_ratio', 'seed', 'clustering', 'group_by', 'figures', 'batch_size'].collectEntries { name -> [name, options[name]] }
+    def passedOn = ['filter_overrule', 'accept_filter', 'columns', 'autosomes', 'fixed_purity', 'tumour_size', 'death_ratio', 'seed', 'clustering', 'group_by', 'figures', 'batch_size'].collectEntries { name -> [name, options[name]] }
     EVOLUTION(ch_samples, ch_filters, passedOn + [model: model, fasta: optionalFile(options.fasta), signatures: optionalFile(options.signatures), genes: optionalFile(options.genes)])
 
     ch_versions = LIST_VERSIONS(CHECK_SHEET.out.versions.mix(TRAIN_FILTER.out.versions, EVOLUTION.out.versions))

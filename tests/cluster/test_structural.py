@@ -8,8 +8,8 @@ import pytest
 from benchmarks.structural import median_rows, small_variants
 from tests.support import read_tsv, run_rows, run_stages, shared, vcf_text, write
 from vafscope import InputError, analyse, analyse_patient
-from vafscope.core.genome_builds import GenomeExtent
 from vafscope.core.samples import SampleNames
+from vafscope.genome.builds import GenomeExtent
 from vafscope.read.caller_verdicts import ReadOptions
 from vafscope.read.structural import read_structural
 from vafscope.store.results import read_result

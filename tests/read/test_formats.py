@@ -8,9 +8,9 @@ import pysam.bcftools
 import pytest
 
 from tests.support import ROOT, read_tsv, shared, vafscope, write
-from vafscope.core.chromosomes import chromosome_name
 from vafscope.core.mutations import UNKNOWN
 from vafscope.core.samples import SampleNames
+from vafscope.genome.chromosomes import chromosome_name
 from vafscope.read.purity import read_purity_table
 from vafscope.read.purity_files import read_purity
 from vafscope.read.segments import read_segments

@@ -7,6 +7,7 @@ process PURITY_ADJUST {
 
     input:
     tuple val(meta), path(inputs, stageAs: 'input*/*', arity: '0..*'), path(filtered, arity: '0..*')
+    path reference, stageAs: 'reference/*', arity: '0..*'
     val settings
 
     output:
@@ -18,7 +19,7 @@ process PURITY_ADJUST {
     def runs = meta.samples.withIndex().collect { sample, index ->
         def variants = filtered ? "${filtered[index]}/filtered.vcf.gz" : stagedPath(sample.variants, inputs)
         def structural = filtered && sample.structural != null ? "${filtered[index]}/filtered.sv.vcf.gz" : stagedPath(sample.structural, inputs)
-        def files = ['sv-vcf': structural, purity: stagedPath(sample.purity, inputs), segments: stagedPath(sample.segments, inputs), output: "${sampleStem(task.ext.prefix ?: meta.id, index)}.adjusted.npz"]
+        def files = ['sv-vcf': structural, purity: stagedPath(sample.purity, inputs), segments: stagedPath(sample.segments, inputs), fasta: reference ? reference[0] : null, output: "${sampleStem(task.ext.prefix ?: meta.id, index)}.adjusted.npz"]
         [variants, '--keep-going'] + flags(files + settings + sample.details)
     }
     """

@@ -11,6 +11,9 @@ input:
   - filtered:
       type: directory
       description: The folders from TLSUB_FILTER, or [].
+  - reference:
+      type: file
+      description: A FASTA file followed by its indexes, or [].
   - settings:
       type: map
       description: Options of purity-adjust by name.

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from vafscope.core.genome_builds import GenomeExtent
 from vafscope.core.mutations import UNKNOWN, Mutations
 from vafscope.core.segments import Segments
+from vafscope.genome.builds import GenomeExtent
 from vafscope.support.arrays import Integers, Texts
 from vafscope.support.errors import InputError
 
@@ -24,7 +24,7 @@ def with_copy_number(mutations: Mutations, contig_lengths: Mapping[str, int], se
         raise InputError(f"{segments.file}: the mutations have no positions to place in these segments.")
     _check_builds(mutations, contig_lengths, segments)
     placed, any_covered = in_segments(mutations, segments)
-    shares_chromosomes = not set(mutations.chromosomes[0]).isdisjoint(segments.chromosomes[0])
+    shares_chromosomes = not set(mutations.chromosomes[0]).isdisjoint(mutations.assembly.indexed(segments.chrom)[0])
     if not (shares_chromosomes if segments.gaps else any_covered):
         raise InputError(
             f"{segments.file}: no mutation lies in any segment. The variants are on {_some(mutations.chrom)} "
@@ -48,7 +48,7 @@ def in_segments(mutations: Mutations, segments: Segments) -> tuple[Mutations, bo
 
 def _check_builds(mutations: Mutations, contig_lengths: Mapping[str, int], segments: Segments) -> None:
     of_calls = GenomeExtent.of(contig_lengths, *mutations.chromosomes, mutations.pos)
-    of_segments = GenomeExtent.of(segments.contig_lengths, *segments.chromosomes, segments.end)
+    of_segments = GenomeExtent.of(segments.contig_lengths, *mutations.assembly.indexed(segments.chrom), segments.end)
     if conflict := of_segments.conflict(of_calls):
         raise InputError(
             f"{segments.file}: the segments and the calls are of different genome builds ({conflict}). "
@@ -58,7 +58,7 @@ def _check_builds(mutations: Mutations, contig_lengths: Mapping[str, int], segme
 
 def _cover(mutations: Mutations, segments: Segments, state: Integers) -> Integers:
     """Per mutation: how many segments cover it, and the sums of their state numbers and of those squared."""
-    (names, index), (segment_names, segment_index) = mutations.chromosomes, segments.chromosomes
+    (names, index), (segment_names, segment_index) = mutations.chromosomes, mutations.assembly.indexed(segments.chrom)
     cover = np.zeros((3, len(mutations)), np.int64)
     for name in set(names) & set(segment_names):
         here = segment_index == segment_names.index(name)

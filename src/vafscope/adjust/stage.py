@@ -11,12 +11,12 @@ from vafscope.adjust.regions import odd_regions
 from vafscope.adjust.sex import inferred_sex, with_sex_chromosomes
 from vafscope.adjust.usable import Use, classify, count_unused
 from vafscope.core.count_groups import CountGroups
-from vafscope.core.genome_builds import GenomeExtent
 from vafscope.core.mutations import UNKNOWN, Mutations
 from vafscope.core.result import Karyotype, Purity, Result
 from vafscope.core.samples import TumourFacts
 from vafscope.core.segments import Segments
 from vafscope.core.vaf_scale import vaf_scale
+from vafscope.genome.builds import GenomeExtent
 from vafscope.read.calls import Calls
 from vafscope.support.arrays import Floats, Integers
 

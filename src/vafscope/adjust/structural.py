@@ -7,8 +7,10 @@ import numpy as np
 from vafscope.adjust.copy_number import in_segments
 from vafscope.adjust.sex import with_sex_chromosomes
 from vafscope.core.mutations import UNKNOWN, Mutations, texts
-from vafscope.core.result import Karyotype, Structural
+from vafscope.core.result import Karyotype, Structural, StructuralCall
 from vafscope.core.segments import Segments
+from vafscope.genome.assembly import Assembly
+from vafscope.genome.chromosomes import chromosome_name
 
 # Segments place a change only roughly, so copy number is read this far to either side of a breakpoint.
 _FLANK = 10_000
@@ -21,14 +23,15 @@ def with_junction_copies(
 
     A tandem duplication is counted against the side with fewer, which has only the reference's.
     """
-    calls = structural.calls
+    assembly = mutations.assembly
+    calls = [_with_x_and_y_named(call, assembly) for call in structural.calls]
     if not calls:
         return structural
     chrom = texts([name for call in calls for name in (call.chrom, call.other_chrom or call.chrom)])
     breakpoints = np.array([(call.pos, call.other_pos or call.pos) for call in calls])
     pos = np.add.outer(breakpoints, [-_FLANK, _FLANK])
     unread = np.zeros(pos.size, int)
-    flanks = Mutations.build(unread, unread, chrom=chrom.repeat(2), pos=pos.ravel().clip(min=1))
+    flanks = Mutations.build(unread, unread, chrom=chrom.repeat(2), pos=pos.ravel().clip(min=1), assembly=assembly)
     flanks = _with_copies(flanks, mutations, segments, karyotype)
     total, normal, major = (
         np.where(column == UNKNOWN, np.nan, column).reshape(-1, 2, 2)
@@ -53,6 +56,13 @@ def with_junction_copies(
         else:
             placed.append(call.model_copy(update={"use": "no copy number"}) if call.use == "used" else call)
     return structural.model_copy(update={"calls": placed})
+
+
+def _with_x_and_y_named(call: StructuralCall, assembly: Assembly) -> StructuralCall:
+    """So that a patient's junctions match by name, whether or not a file numbers X and Y."""
+    ends = {"chrom": call.chrom, "other_chrom": call.other_chrom or ""}
+    named = {end: assembly.name(name) for end, name in ends.items() if assembly.name(name) != chromosome_name(name)}
+    return call.model_copy(update=named) if named else call
 
 
 def _with_copies(flanks: Mutations, mutations: Mutations, segments: Segments | None, karyotype: Karyotype) -> Mutations:

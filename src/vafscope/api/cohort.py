@@ -12,6 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from vafscope.api.values import (
     DEFAULTS,
+    Autosomes,
     Figure,
     FileName,
     FileOrTable,
@@ -70,6 +71,7 @@ def analyse_cohort(
     fixed_purity: bool = False,
     accept_filters: Iterable[str] | str = (),
     columns: Mapping[str, str] | None = None,
+    autosomes: Autosomes = None,
     model: FileName = "default",
     tumour_size: float = DEFAULTS.tumour_size,
     death_ratio: float = DEFAULTS.death_ratio,
@@ -87,7 +89,7 @@ def analyse_cohort(
     Raises:
         InputError: With the cause, if the sheet or an option cannot be used.
     """
-    reading = read_options(accept_filters, columns, fixed_purity)
+    reading = read_options(accept_filters, columns, fixed_purity, autosomes, fasta)
     settings = checked_settings(model, tumour_size, death_ratio, seed, clustering, reading)
     forget_pipes()
     with ExitStack() as stack:

@@ -12,6 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from vafscope.api.values import (
     DEFAULTS,
+    Autosomes,
     Figure,
     FileName,
     FileOrTable,
@@ -107,6 +108,7 @@ def analyse(
     fixed_purity: bool = False,
     accept_filters: Iterable[str] | str = (),
     columns: Mapping[str, str] | None = None,
+    autosomes: Autosomes = None,
     fasta: FileName | None = None,
     signatures: "FileOrTable | None" = None,
     model: str | PathLike[str] = "default",
@@ -127,13 +129,14 @@ def analyse(
         fixed_purity: Use the purity as it is. Otherwise enough mutations can move it.
         accept_filters: Flags that do not fail a call.
         columns: The table's own names for columns, as in `{"alt_reads": "t_alt", "depth": "t_cov"}`.
-        fasta: The reference, for contexts that the file lacks.
+        autosomes: Their number or their names, where the files do not show them.
+        fasta: The reference, for the autosomes and the contexts that the file lacks.
         signatures: A catalogue in COSMIC's table format, to fit to each clone.
 
     Raises:
         InputError: With the cause, if an input cannot be used.
     """
-    reading = read_options(accept_filters, columns, fixed_purity)
+    reading = read_options(accept_filters, columns, fixed_purity, autosomes, fasta)
     settings = checked_settings(model, tumour_size, death_ratio, seed, clustering, reading)
     facts, purity_file = stated_facts(None if purity is None else str(purity), ploidy, sex)
     guides = guides_of(fasta, signatures)

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 FileName: TypeAlias = str | PathLike[str]
 FileOrTable: TypeAlias = "str | PathLike[str] | pd.DataFrame | Mapping[str, Any]"
+Autosomes: TypeAlias = int | str | Iterable[str] | None
 DEFAULTS = Assumptions()
 
 
@@ -117,7 +118,12 @@ def checked_settings(
 
 
 def read_options(
-    accept_filters: Iterable[str] | str, columns: Mapping[str, str] | None, fixed_purity: bool
+    accept_filters: Iterable[str] | str,
+    columns: Mapping[str, str] | None,
+    fixed_purity: bool,
+    autosomes: Autosomes,
+    fasta: FileName | None,
 ) -> ReadOptions:
     flags = [accept_filters] if isinstance(accept_filters, str) else accept_filters
-    return ReadOptions.of(flags, parse_columns(columns), fixed_purity=bool(fixed_purity))
+    reference = None if fasta is None else Path(fasta)
+    return ReadOptions.of(flags, parse_columns(columns), autosomes, fixed_purity=bool(fixed_purity), fasta=reference)

@@ -34,6 +34,9 @@ AcceptFilters = Annotated[
     list[str] | None, typer.Option("--accept-filter", help="Keep calls that carry only such flags; repeatable.")
 ]
 FixedPurity = Annotated[bool, typer.Option("--fixed-purity", help="Use given purities as they are.")]
+Autosomes = Annotated[
+    str | None, typer.Option(help="Their number, as 38, or names, as 2L,2R,3L,3R,4.  [default: as the files show]")
+]
 Columns = Annotated[str | None, typer.Option(help="Map a table's columns, as in alt_reads=NAME,depth=NAME.")]
 Overwrite = Annotated[
     bool, typer.Option("--overwrite", help="Allow removing finished samples, and replacing files that are not ours.")
@@ -56,7 +59,7 @@ MutationTables = Annotated[
     list[Path] | None,
     typer.Option(help="Each sample's table from cluster, in the same order.  [default: beside its result]"),
 ]
-Fasta = Annotated[Path | None, typer.Option(help="The indexed reference genome, for contexts and CRAM files.")]
+Fasta = Annotated[Path | None, typer.Option(help="The indexed reference, for autosomes, contexts and CRAM files.")]
 Signatures = Annotated[Path | None, typer.Option(help="A catalogue in COSMIC's table format, to fit to each clone.")]
 GroupBy = Annotated[str | None, typer.Option(help="The sheet's column to compare samples by.  [default: group]")]
 Jobs = Annotated[int | None, typer.Option(min=1, help="Cores to use.  [default: all that this task was given]")]
@@ -77,11 +80,11 @@ def mutation_tables(results: list[Path], given: list[Path] | None) -> list[Path]
     return given or [path.with_name(MUTATIONS) for path in results]
 
 
-def read_options(accept_filters: list[str] | None, columns: str | None, **switches: bool) -> "ReadOptions":
+def read_options(accept_filters: list[str] | None, columns: str | None, **others: Any) -> "ReadOptions":
     from vafscope.read.caller_verdicts import ReadOptions
     from vafscope.read.table_formats import parse_columns
 
-    return ReadOptions.of(accept_filters, parse_columns(columns), **switches)
+    return ReadOptions.of(accept_filters, parse_columns(columns), **others)
 
 
 def tell(lines: Iterable[str]) -> None:

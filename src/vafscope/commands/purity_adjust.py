@@ -29,6 +29,8 @@ def purity_adjust(
     normal: options.Normal = None,
     accept_filters: options.AcceptFilters = None,
     columns: options.Columns = None,
+    autosomes: options.Autosomes = None,
+    fasta: options.Fasta = None,
     keep_going: options.KeepGoing = False,
     from_sheet: Annotated[
         str, typer.Option(help="`carried` and `notes` from check-sheet, as JSON.", hidden=True)
@@ -60,10 +62,9 @@ def purity_adjust(
         carried=sheet_row.get("carried", {}),
         notes=tuple(sheet_row.get("notes", ())),
     )
-    protect_inputs([output], [*row.files, purity_table])
-    result = adjust_file(
-        row, purity_table, options.read_options(accept_filters, columns, fixed_purity=fixed_purity), output, keep_going
-    )
+    protect_inputs([output], [*row.files, purity_table, fasta])
+    reading = options.read_options(accept_filters, columns, fixed_purity=fixed_purity, autosomes=autosomes, fasta=fasta)
+    result = adjust_file(row, purity_table, reading, output, keep_going)
     options.tell(f"Note: {note}" for note in result.notes)
     if result.purity and result.purity.used:
         options.tell([f"Purity given: {result.purity.given or 'none'}. Purity used: {result.purity.used:.3f}."])

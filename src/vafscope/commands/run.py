@@ -15,6 +15,7 @@ def run(
     segments: options.CohortSegments = None,
     accept_filters: options.AcceptFilters = None,
     columns: options.Columns = None,
+    autosomes: options.Autosomes = None,
     model: options.ModelName = "default",
     tumour_size: options.TumourSize = options.TUMOUR_SIZE,
     death_ratio: options.DeathRatio = options.DEATH_RATIO,
@@ -43,7 +44,7 @@ def run(
     from vafscope.run.sample import Settings
     from vafscope.store.layout import PAGE
 
-    reading = options.read_options(accept_filters, columns, fixed_purity=fixed_purity)
+    reading = options.read_options(accept_filters, columns, fixed_purity=fixed_purity, autosomes=autosomes, fasta=fasta)
     guides = GuideFiles(genes, fasta, signatures)
     output = OutputOptions(outdir, guides, options.figure_formats(figures), overwrite, options.cores(jobs), group_by)
     samples, notes = read_sheet(sheet, purity_table, segments, reading, group_by=group_by)

@@ -7,7 +7,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from vafscope.core.chromosomes import AUTOSOMES, indexed_chromosomes
+from vafscope.genome.assembly import HUMAN, Assembly
+from vafscope.genome.builds import highest_positions
 from vafscope.support.arrays import Flags, Integers, Texts, flagged
 
 UNKNOWN = -1
@@ -40,6 +41,7 @@ class Mutations:
     context: Texts  # the three reference bases around it, where the file gives them
     normal_cn: Integers  # copies in a normal cell
     in_population: Flags  # the file gives it a population frequency or a dbSNP id
+    assembly: Assembly = HUMAN
 
     @classmethod
     def build(cls, alt_reads: Integers, depth: Integers, **known: Any) -> Self:
@@ -59,13 +61,14 @@ class Mutations:
     def join(cls, parts: Sequence[Self]) -> Self:
         if not parts:
             return cls.build(np.zeros(0, int), np.zeros(0, int))
-        return cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))
+        columns = {name: np.concatenate([getattr(part, name) for part in parts]) for name in COLUMNS}
+        return cls(**columns, assembly=Assembly.joined(part.assembly for part in parts))
 
     def __len__(self) -> int:
         return len(self.depth)
 
     def __getitem__(self, chosen: Flags | Integers | slice) -> Self:
-        return type(self)(*(getattr(self, field.name)[chosen] for field in fields(self)))
+        return type(self)(**{name: getattr(self, name)[chosen] for name in COLUMNS}, assembly=self.assembly)
 
     @property
     def major_cn(self) -> Integers:
@@ -78,7 +81,11 @@ class Mutations:
 
     @cached_property
     def chromosomes(self) -> tuple[list[str], Integers]:
-        return indexed_chromosomes(self.chrom)
+        return self.assembly.indexed(self.chrom)
+
+    @cached_property
+    def reach(self) -> dict[str, int]:
+        return highest_positions(*self.chromosomes, self.pos)
 
     def on(self, *chromosomes: str) -> Flags:
         names, index = self.chromosomes
@@ -92,7 +99,10 @@ class Mutations:
     @property
     def autosomal(self) -> Flags:
         """Mutations without a chromosome count as autosomal, unless a normal cell has other than two copies."""
-        return self.on("", *AUTOSOMES) & ((self.normal_cn == 2) | (self.normal_cn == UNKNOWN))
+        return self.on("", *self.assembly.autosomes) & ((self.normal_cn == 2) | (self.normal_cn == UNKNOWN))
+
+
+COLUMNS = tuple(field.name for field in fields(Mutations) if field.name != "assembly")
 
 
 def _one_base(alleles: Texts) -> Flags:

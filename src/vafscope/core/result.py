@@ -5,6 +5,8 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from vafscope.genome.assembly import HUMAN, Assembly
+
 Call = Literal["selection", "neutral", "inconclusive", "not_assessable", "failed"]
 Sex = Literal["male", "female"]
 OptionValue = str | int | float | bool | list[str] | dict[str, str] | None
@@ -51,6 +53,7 @@ class Source(Record):
     notes: list[str] = []
     doubt: str | None = None  # why these calls cannot carry a verdict
     build: str | None = None  # of the genome, where the file declares a known one
+    assembly: Assembly = HUMAN
     filtered_by: str | None = None  # the settings of tlsub-filter, if it wrote the file
 
 
@@ -242,6 +245,10 @@ class Result(Record):
     def may_be_mixing(self) -> bool:
         """Whether the mixing of two regions would explain every subclone."""
         return set(self.joint_readings) == {"mixing"}
+
+    @property
+    def assembly(self) -> Assembly:
+        return self.source.assembly if self.source else HUMAN
 
     def failed(self, stage: Stage, reason: str) -> "Result":
         """The record of this sample's failure. It keeps only what the sheet said, so it is the same by every route."""

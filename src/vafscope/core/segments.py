@@ -2,9 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 
-from vafscope.core.chromosomes import indexed_chromosomes
 from vafscope.core.samples import TumourFacts
 from vafscope.support.arrays import Flags, Integers, Texts
 
@@ -15,7 +13,7 @@ class Segments:
 
     file: str
     format: str
-    chrom: Texts
+    chrom: Texts  # as written. The mutations' assembly gives the plain names
     start: Integers
     end: Integers
     total: Integers
@@ -26,7 +24,3 @@ class Segments:
     facts: TumourFacts = field(default_factory=TumourFacts)
     contig_lengths: Mapping[str, int] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
-
-    @cached_property
-    def chromosomes(self) -> tuple[list[str], Integers]:
-        return indexed_chromosomes(self.chrom)

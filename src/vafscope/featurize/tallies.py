@@ -6,7 +6,6 @@ import numpy as np
 
 from vafscope.adjust.stage import Adjusted
 from vafscope.adjust.usable import Use
-from vafscope.core.chromosomes import AUTOSOMES
 from vafscope.core.count_groups import CountGroups
 from vafscope.core.histogram import root_edges, spread_histogram
 from vafscope.core.vaf_scale import scale_ratio, vaf_scale
@@ -22,6 +21,8 @@ MARKS = ("low_depth", "high_depth", "c_to_t", "c_to_a", "in_population")
 USUAL_DEPTHS = (0.75, 1.3)
 # Fewer mutations of one copy number have too unsteady a median, and are held against the whole sample's.
 _MIN_FOR_A_MEDIAN = 20
+# The network knows how unevenly chance fills about this many chromosomes, so a species with more shares the bins.
+_CHROMOSOME_BINS = 23
 _UPPER_CASE = ~np.uint32(ord("a") - ord("A"))  # as a mask for a letter's code
 
 
@@ -71,14 +72,14 @@ def tally(adjusted: Adjusted, purity: float) -> Tallies:
     )
     names, chromosome = mutations.chromosomes
     vaf = (groups.alt_reads / effective_depth)[group]
-    bins = (TALLY_EDGES[::CHROMOSOME_WIDTH], np.arange(len(AUTOSOMES) + 2))
+    bins = (TALLY_EDGES[::CHROMOSOME_WIDTH], np.arange(_CHROMOSOME_BINS + 1))
     depth, depth_spread = typical_depth(groups, purity)
     copies, karyotype, given = groups.mean(groups.total_cn), result.karyotype, result.purity.given
     doubled = is_doubled(karyotype)
     return Tallies(
         counts=histogram(shown, 1)[None],
         marked=np.array([[histogram(mark, MARK_WIDTH) for mark in marks]]),
-        by_chromosome=np.histogram2d(vaf[shown], chromosome[shown], bins)[0][None],
+        by_chromosome=np.histogram2d(vaf[shown], chromosome[shown] % _CHROMOSOME_BINS, bins)[0][None],
         effective_depth=np.array([depth]),
         depth_spread=np.array([depth_spread]),
         stated_peak=np.array([np.nan if given is None else scale_ratio(given, purity, copies) / 2]),

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vafscope.core.chromosomes import chromosome_name
 from vafscope.core.mutations import texts
 from vafscope.filter.call_sets import CallSet
+from vafscope.genome.assembly import HUMAN, Assembly, shown_assembly
+from vafscope.genome.chromosomes import chromosome_name
 from vafscope.read.fasta import Reference
 from vafscope.read.junctions import KINDS, STRUCTURAL, Junction, Site, kind_of
 from vafscope.support.arrays import Flags, Floats, Integers, Texts
@@ -41,20 +42,23 @@ def label(calls: CallSet, truth: Sequence[Site], reference: Reference | None = N
     truth_kinds = [kind_of(site.ref, site.alt) for site in truth]
     structural = KINDS.index(STRUCTURAL)
     rows = np.flatnonzero(np.isin(calls.kind, truth_kinds) & (calls.event == np.arange(len(calls.event))))
+    written = {site.chrom for site in (*calls.sites, *truth)}
+    assembly = shown_assembly([dict.fromkeys(map(chromosome_name, written), 0)])
     changes = {
         change
         for site, kind in zip(truth, truth_kinds, strict=True)
         if kind != structural
         for alt in site.alt.split(",")
-        for change in normalised(site, alt, reference)
+        for change in normalised(site, alt, reference, assembly)
     }
-    junctions = _JunctionIndex([site for site, kind in zip(truth, truth_kinds, strict=True) if kind == structural])
+    true_junctions = [site for site, kind in zip(truth, truth_kinds, strict=True) if kind == structural]
+    junctions = _JunctionIndex(true_junctions, assembly)
 
     def is_true(row: int) -> bool:
         site = calls.sites[row]
         if calls.kind[row] == structural:
             return junctions.holds(site)
-        return any(changes.issuperset(normalised(site, alt, reference)) for alt in site.alt.split(","))
+        return any(changes.issuperset(normalised(site, alt, reference, assembly)) for alt in site.alt.split(","))
 
     return rows, np.array([is_true(row) for row in rows.tolist()], bool)
 
@@ -95,9 +99,9 @@ def labelled(
     )
 
 
-def normalised(site: Site, alt: str, reference: Reference | None) -> Iterator[Change]:
+def normalised(site: Site, alt: str, reference: Reference | None, assembly: Assembly = HUMAN) -> Iterator[Change]:
     """Trimmed alleles: one change per base of a substitution, and indels moved left as far as the bases are known."""
-    chrom, pos, ref, alt = chromosome_name(site.chrom), site.pos, site.ref.upper(), alt.upper()
+    chrom, pos, ref, alt = assembly.name(site.chrom), site.pos, site.ref.upper(), alt.upper()
     if len(ref) == len(alt) and ref != alt:
         yield from (
             (chrom, pos + at, old, new) for at, (old, new) in enumerate(zip(ref, alt, strict=True)) if old != new
@@ -113,7 +117,8 @@ def normalised(site: Site, alt: str, reference: Reference | None) -> Iterator[Ch
 
 
 class _JunctionIndex:
-    def __init__(self, sites: Sequence[Site]) -> None:
+    def __init__(self, sites: Sequence[Site], assembly: Assembly) -> None:
+        self._name = assembly.name
         grouped = defaultdict(list)
         for junction in map(Junction.of, sites):
             grouped[self._key(junction)].append((junction.pos, junction.other_pos))
@@ -128,6 +133,5 @@ class _JunctionIndex:
         low, high = junction.other_pos + slack + junction.other_interval
         return bool(np.any((ends[first:last, 1] >= low) & (ends[first:last, 1] < high)))
 
-    @staticmethod
-    def _key(junction: Junction) -> tuple[str, str, str]:
-        return junction.type, chromosome_name(junction.chrom), chromosome_name(junction.other_chrom)
+    def _key(self, junction: Junction) -> tuple[str, str, str]:
+        return junction.type, self._name(junction.chrom), self._name(junction.other_chrom)

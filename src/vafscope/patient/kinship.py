@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vafscope.core.genome_builds import BUILDS, GenomeExtent
+from vafscope.genome.builds import BUILDS, GenomeExtent
 from vafscope.patient.biopsy import Biopsy
 from vafscope.patient.matching import Matched, observed_fractions
 from vafscope.support.arrays import Floats

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vafscope.core.chromosomes import chromosome_name, chromosome_order
 from vafscope.core.patient import SharedJunction
 from vafscope.core.result import Result, StructuralCall
 from vafscope.core.structural import (
@@ -15,6 +14,7 @@ from vafscope.core.structural import (
     chance_of_no_call,
     multiplicity_shares,
 )
+from vafscope.genome.chromosomes import chromosome_name, chromosome_order
 from vafscope.patient.joint import JointFit
 from vafscope.support.arrays import Floats
 

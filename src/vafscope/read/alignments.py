@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from vafscope.core.chromosomes import chromosome_name
-from vafscope.core.genome_builds import GenomeExtent
 from vafscope.core.mutations import UNKNOWN, Mutations
 from vafscope.files.reading import first_bytes
+from vafscope.genome.assembly import contig_finder
+from vafscope.genome.builds import GenomeExtent
 from vafscope.support.arrays import Integers
 from vafscope.support.errors import InputError
 
@@ -53,12 +53,12 @@ def _count_rows(path: Path, fasta: Path | None, sites: Mutations, rows: Integers
         with pysam.AlignmentFile(str(path), reference_filename=str(fasta) if fasta else None) as reads:
             if not reads.has_index():
                 raise InputError(f"{path.name}: has no index. Make one with `samtools index`.")
-            contigs = {chromosome_name(name): name for name in reads.references}
-            _check_build(path, {name: reads.get_reference_length(contig) for name, contig in contigs.items()}, sites)
-            names, index = sites.chromosomes
+            lengths = dict(zip(reads.references, reads.lengths, strict=True))
+            _check_build(path, {sites.assembly.name(contig): length for contig, length in lengths.items()}, sites)
+            contig_of = contig_finder(lengths)
             for column, row in enumerate(rows.tolist()):
                 site = _site(int(sites.pos[row]), sites.ref[row], sites.alt[row])
-                if site and (contig := contigs.get(names[index[row]])):
+                if site and (contig := contig_of(sites.chrom[row])):
                     counts[:, column] = _tally(reads.fetch(contig, site.start, site.start + 1), site)
     except (OSError, ValueError) as error:
         raise InputError(f"{path.name}: not a whole BAM or CRAM file, or not of this reference ({error}).") from error

@@ -5,9 +5,11 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Self
+from pathlib import Path
+from typing import Any, Self
 
 from vafscope.core.samples import SampleNames
+from vafscope.genome.assembly import Assembly, stated_assembly
 from vafscope.read.callers import Caller
 from vafscope.read.sample_names import listing
 
@@ -25,11 +27,20 @@ class ReadOptions:
     columns: tuple[tuple[str, str], ...] = ()  # what each named column of a table holds
     ignore_filters: bool = False
     fixed_purity: bool = False  # a given purity is used as it is
+    assembly: Assembly | None = None  # as stated
+    fasta: Path | None = None  # which may show the assembly
 
     @classmethod
-    def of(cls, accept_filters: Iterable[str] | None, columns: Mapping[str, str], **switches: bool) -> Self:
+    def of(
+        cls,
+        accept_filters: Iterable[str] | None,
+        columns: Mapping[str, str],
+        autosomes: int | str | Iterable[str] | None = None,
+        **others: Any,
+    ) -> Self:
         flags = sorted({flag for text in accept_filters or () for flag in _flags(text)})
-        return cls(tuple(flags), tuple(sorted(columns.items())), **switches)
+        assembly = None if autosomes is None else stated_assembly(autosomes)
+        return cls(tuple(flags), tuple(sorted(columns.items())), assembly=assembly, **others)
 
 
 class FilterRule:

@@ -57,6 +57,7 @@ class Calls:
     source: Source
     facts: TumourFacts = field(default_factory=TumourFacts)  # what the file itself states
     contig_lengths: Mapping[str, int] = field(default_factory=dict)
+    reach: Mapping[str, int] = field(default_factory=dict)  # by chromosome, over all samples of a cohort's file
 
 
 class Tally:

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from vafscope.core.genome_builds import build_lengths
 from vafscope.core.mutations import UNKNOWN, Mutations, texts
 from vafscope.core.samples import SampleNames
 from vafscope.files.remembered import remembered
 from vafscope.files.rows import MISSING
 from vafscope.files.table import Table, column_key, describe_opening, find_table
+from vafscope.genome.builds import build_lengths
 from vafscope.read import pairtree
 from vafscope.read.caller_verdicts import UNSET, FilterRule, Pairing, ReadOptions, doubt
 from vafscope.read.callers import CALLERS, OTHER, recognise
@@ -106,8 +106,10 @@ def table_calls(table: MutationTable, file: str, names: SampleNames, options: Re
         notes.append("The table has none of the columns that --columns names, so its usual ones were read.")
     source = tally.source(table.kind.name, label or None, rule, notes, reason)
     builds = set(cells.get("build", ()))
-    lengths = contig_lengths(table.header) or (build_lengths(builds.pop()) if len(builds) == 1 else {})
-    return Calls(mutations[kept], source, facts, lengths)
+    lengths = contig_lengths(table.header)
+    if len(builds) == 1 and not any(lengths.values()):
+        lengths |= build_lengths(builds.pop())
+    return Calls(mutations[kept], source, facts, lengths, table.mutations.reach)
 
 
 @remembered

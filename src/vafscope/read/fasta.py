@@ -3,12 +3,13 @@
 import os
 import re
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from vafscope.core.chromosomes import chromosome_name
 from vafscope.files.reading import first_bytes, text_blocks
+from vafscope.files.remembered import remembered
+from vafscope.genome.assembly import contig_finder
+from vafscope.genome.chromosomes import chromosome_name
 from vafscope.support.errors import InputError
 
 if TYPE_CHECKING:
@@ -41,9 +42,15 @@ def open_reference(path: Path) -> Reference:
 def open_contexts(path: Path) -> Reference:
     """Gives the three bases around a position, whether or not the chromosomes' names start with "chr"."""
     fasta = _indexed(path)
-    contigs = {chromosome_name(name): name for name in fasta.references}
-    contig_of = cache(lambda chrom: contigs.get(chromosome_name(chrom)))
+    contig_of = contig_finder(dict(zip(fasta.references, fasta.lengths, strict=True)))
     return lambda chrom, pos: fasta.fetch(contig, pos - 2, pos + 1) if pos > 1 and (contig := contig_of(chrom)) else ""
+
+
+@remembered
+def fasta_lengths(path: Path) -> dict[str, int]:
+    """By plain name."""
+    with _indexed(path) as fasta:
+        return dict(zip(map(chromosome_name, fasta.references), fasta.lengths, strict=True))
 
 
 def _indexed(path: Path) -> "FastaFile":

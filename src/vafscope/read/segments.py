@@ -5,11 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from vafscope.core.chromosomes import is_autosome
 from vafscope.core.mutations import UNKNOWN
 from vafscope.core.samples import Sample, SampleNames, TumourFacts
 from vafscope.core.segments import Segments
 from vafscope.files.rows import Rows
+from vafscope.genome.assembly import shown_assembly
+from vafscope.genome.chromosomes import chromosome_name, indexed_chromosomes
 from vafscope.read import segment_formats as formats
 from vafscope.read.copy_numbers import WholeCopies, whole_copies
 from vafscope.read.facts import FACT_KEYS, constant_facts, keyed_values
@@ -101,7 +102,8 @@ def _with_freec_baseline(segments: Segments, rows: Rows) -> Segments:
     """Control-FREEC lists only what differs from the ploidy that it was run with."""
     status = np.array([cell.lower() for cell in rows.cells["status"]])
     expected = np.select([status == "gain", status == "loss"], [1, -1], 0)
-    autosomal = np.array([is_autosome(name) for name in segments.chrom])
+    names, index = indexed_chromosomes(segments.chrom, chromosome_name)
+    autosomal = np.isin(names, shown_assembly([dict.fromkeys(names, 0)]).autosomes)[index]
     if (np.sign(segments.total - 2) != expected)[autosomal].any():
         return replace(
             segments, notes=["Control-FREEC's ploidy was not 2, so the regions it does not list are unknown."]
@@ -139,7 +141,7 @@ def _checked(segments: Segments) -> Segments:
 
 def _mean_layers(segments: Segments) -> float:
     """How many distinct segments cover a base that any covers."""
-    offset = segments.chromosomes[1].astype(np.int64) << 41
+    offset = indexed_chromosomes(segments.chrom, chromosome_name)[1].astype(np.int64) << 41
     rows = [offset + segments.start, offset + segments.end + 1, segments.total, segments.minor]
     start, end, _, _ = np.unique(rows, axis=1)
     covered_before = np.maximum.accumulate(np.append(0, end[:-1]))

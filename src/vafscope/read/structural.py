@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from vafscope.core.genome_builds import GenomeExtent
 from vafscope.core.result import Structural, StructuralCall
 from vafscope.core.samples import SampleNames
+from vafscope.genome.builds import GenomeExtent
 from vafscope.read.caller_verdicts import FilterRule, ReadOptions
 from vafscope.read.callers import LAYOUTS, STRUCTURAL_LAYOUTS, structural_caller
 from vafscope.read.junction_counts import junction_counts

@@ -89,7 +89,8 @@ def read_vcf(path: Path, names: SampleNames, options: ReadOptions) -> Calls:
     reason = doubt(caller, rule.all_unset, _pairing(vcf, caller, normal), names, options)
     source = tally.source(name, None if tumour is None else vcf.samples[tumour], rule, notes, reason)
     source.filtered_by = filtered_by[1] if filtered_by else None
-    return Calls(replace(sites, alt_reads=alt_reads, depth=depth)[kept], source, contig_lengths=lengths)
+    mutations = replace(sites, alt_reads=alt_reads, depth=depth)[kept]
+    return Calls(mutations, source, contig_lengths=lengths, reach=mutations.reach)
 
 
 def filter_warnings(header: str) -> list[str]:

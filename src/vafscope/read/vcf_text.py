@@ -11,8 +11,8 @@ from itertools import chain, islice
 from operator import itemgetter
 from pathlib import Path
 
-from vafscope.core.chromosomes import chromosome_name
 from vafscope.files.reading import first_bytes, text_blocks
+from vafscope.genome.chromosomes import chromosome_name
 from vafscope.support.errors import InputError
 from vafscope.support.limits import MAX_HEADER_BYTES, MAX_RECORDS, MAX_SAMPLE_COLUMNS
 
@@ -145,6 +145,6 @@ def info_value(info: str, key: str) -> str:
 
 
 def contig_lengths(header: str) -> dict[str, int]:
-    """By plain name. Contigs with long names are not chromosomes, and a header may have thousands."""
-    found = re.findall(r"^## ?contig=<ID=([\w.]{1,12}),(?:[^>\n]*,)?length=(\d{1,12})", header, re.MULTILINE)
-    return {chromosome_name(name): int(length) for name, length in found}
+    """By plain name, or 0. Contigs with long names are not chromosomes, and a header may have thousands."""
+    found = re.findall(r"^## ?contig=<ID=([\w.]{1,12})(?:,(?:[^>\n]*,)?length=(\d{1,12})|[,>])", header, re.MULTILINE)
+    return {chromosome_name(name): int(length or 0) for name, length in found}

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from vafscope.core.chromosomes import indexed_chromosomes
 from vafscope.core.clones import CLONES
 from vafscope.core.mutations import Mutations, texts
 from vafscope.core.patient import Patient
@@ -60,7 +59,8 @@ def structural_chart(result: Result, mutations: Mutations) -> Chart | None:
     small = mutations.on_the_genome
     chrom = np.append(texts([call.chrom for call, _ in placed]), mutations.chrom[small])
     pos = np.append([call.pos for call, _ in placed], mutations.pos[small])
-    chart, x = genome_chart("Structural variants along the genome", 300, (0, 1.03), *indexed_chromosomes(chrom), pos)
+    names, index = mutations.assembly.indexed(chrom)
+    chart, x = genome_chart("Structural variants along the genome", 300, (0, 1.03), names, index, pos)
     x = x[: len(placed)]
     value, lo, hi = np.array([(fraction.value, fraction.lo, fraction.hi) for _, fraction in placed]).T
     legend, likeliest = [], np.array([call.clone for call, _ in placed])

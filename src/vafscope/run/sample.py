@@ -12,17 +12,18 @@ from vafscope.adjust.structural import with_junction_copies
 from vafscope.cluster import stage as cluster_stage
 from vafscope.cluster.stage import Clustered
 from vafscope.core.assumptions import Assumptions
-from vafscope.core.genome_builds import GenomeExtent
 from vafscope.core.options import ClusteringMethod
 from vafscope.core.result import STRUCTURAL_FAULT, Provenance, Result, Structural
 from vafscope.core.samples import Sample
 from vafscope.featurize import stage as featurize_stage
+from vafscope.genome.builds import GenomeExtent
 from vafscope.predict import stage as predict_stage
 from vafscope.predict.recipes import open_model
 from vafscope.read.caller_verdicts import ReadOptions
 from vafscope.read.purity_files import read_purity
 from vafscope.read.sample_names import is_other_name
 from vafscope.read.segments import read_segments
+from vafscope.read.species import with_assembly
 from vafscope.read.structural import read_structural
 from vafscope.read.variants import read_variants
 from vafscope.run.failures import attempt, logged
@@ -54,6 +55,7 @@ def read_and_adjust(sample: Sample, options: ReadOptions) -> Adjusted:
         if segments:
             facts = facts.completed_by(segments.facts)
             labels[segments.file] = segments.sample
+        calls = with_assembly(calls, segments, options)
     record.other_names = {file: label for file, label in labels.items() if label and is_other_name(label, names)}
     record.provenance = Provenance(libraries={"python": sys.version.split()[0]}).adding(
         np,

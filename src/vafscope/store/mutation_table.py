@@ -1,6 +1,7 @@
 """Tables of mutations: the output of purity-adjust, and `mutations.tsv.gz`."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from io import StringIO
 from itertools import chain, takewhile
 from pathlib import Path
@@ -90,7 +91,7 @@ def _read_table(path: Path, result: Result, number_keys: Sequence[str]) -> tuple
         parts.append(_stored_mutations(rows))
         uses.append(_uses(rows))
         numbers.append(np.reshape([rows.number(key) for key in number_keys], (len(number_keys), len(rows))))
-    mutations, source = Mutations.join(parts), result.source
+    mutations, source = replace(Mutations.join(parts), assembly=result.assembly), result.source
     possible = (mutations.alt_reads >= 0) & (mutations.depth >= np.maximum(mutations.alt_reads, 1))
     possible &= (
         (mutations.minor_cn <= mutations.total_cn)

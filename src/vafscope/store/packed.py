@@ -4,7 +4,6 @@ import json
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,7 @@ import numpy as np
 from vafscope.adjust.stage import Adjusted
 from vafscope.cluster.assign import Assignment
 from vafscope.cluster.stage import Clustered
-from vafscope.core.mutations import Mutations, texts
+from vafscope.core.mutations import COLUMNS, Mutations, texts
 from vafscope.core.result import Result
 from vafscope.files.writing import atomic
 from vafscope.support.arrays import distinct
@@ -50,14 +49,14 @@ def unpack_clustered(path: Path, result: Result) -> Clustered:
 
 
 def _adjusted(archive: Any, values_of: dict[str, list[str]], result: Result) -> Adjusted:
-    columns = {field.name: archive[field.name] for field in fields(Mutations)}
+    columns = {name: archive[name] for name in COLUMNS}
     columns |= {name: texts(values)[columns[name]] for name, values in values_of.items()}
-    return Adjusted(result, Mutations(**columns), archive["use"])
+    return Adjusted(result, Mutations(**columns, assembly=result.assembly), archive["use"])
 
 
 def _write(path: Path, adjusted: Adjusted, **more: Any) -> None:
     """A column of text is stored as its distinct values, and each row's index among them."""
-    columns, values_of = {field.name: getattr(adjusted.mutations, field.name) for field in fields(Mutations)}, {}
+    columns, values_of = {name: getattr(adjusted.mutations, name) for name in COLUMNS}, {}
     for name in [name for name, column in columns.items() if column.dtype == object]:
         values_of[name], columns[name] = distinct(columns[name].tolist())
     about = _as_array(json.dumps({"version": __version__, "distinct": values_of}))

@@ -9,7 +9,7 @@ workflow EVOLUTION {
     take:
     ch_samples // channel: [ meta, variants, purity, segments, structural calls ]; see meta.yml
     ch_filters // value channel or list: filter models, as files or shipped names. With none, nothing is filtered
-    options // map: any of filter_overrule, accept_filter, columns, fixed_purity, model, tumour_size, death_ratio, seed, clustering, fasta, genes, signatures, group_by, figures, batch_size
+    options // map: any of filter_overrule, accept_filter, columns, autosomes, fixed_purity, model, tumour_size, death_ratio, seed, clustering, fasta, genes, signatures, group_by, figures, batch_size
 
     main:
     def code = packageFingerprint()

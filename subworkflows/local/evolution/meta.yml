@@ -11,7 +11,7 @@ input:
   - ch_filters:
       description: A list, or a value channel of one, of filter models as files or shipped names.
   - options:
-      description: A map with any of filter_overrule, accept_filter, columns, fixed_purity, model, tumour_size, death_ratio, seed, clustering, fasta, genes, signatures, group_by, figures, batch_size.
+      description: A map with any of filter_overrule, accept_filter, columns, autosomes, fixed_purity, model, tumour_size, death_ratio, seed, clustering, fasta, genes, signatures, group_by, figures, batch_size.
 output:
   - results:
       description: "[ sample name, result.json, mutations.tsv.gz, folder of filtered calls or null ]"

@@ -4,6 +4,7 @@ include { PREDICT } from '../../../modules/local/predict'
 include { PURITY_ADJUST } from '../../../modules/local/purity_adjust'
 include { TLSUB_FILTER } from '../../../modules/local/tlsub_filter'
 include { isPath ; stageable } from '../utils/tasks'
+include { withIndexes } from './patients'
 
 // The stages that each sample passes by itself.
 workflow STAGES {
@@ -13,7 +14,7 @@ workflow STAGES {
     options // map: as for EVOLUTION
 
     main:
-    def reading = ['accept-filter': options.accept_filter, columns: options.columns, 'fixed-purity': options.fixed_purity.toString().toBoolean()]
+    def reading = ['accept-filter': options.accept_filter, columns: options.columns, autosomes: options.autosomes, 'fixed-purity': options.fixed_purity.toString().toBoolean()]
     def prediction = [model: isPath(options.model) ? null : options.model, 'tumour-size': options.tumour_size, 'death-ratio': options.death_ratio, seed: options.seed]
     ch_inputs = ch_batches
         .combine(ch_models.map { models -> !models.isEmpty() })
@@ -29,7 +30,7 @@ workflow STAGES {
         ch_models.map { models -> models.findAll { model -> !isPath(model) } },
         [overrule: options.filter_overrule],
     )
-    PURITY_ADJUST(ch_inputs.ready.mix(ch_inputs.raw.join(TLSUB_FILTER.out.filtered)), reading)
+    PURITY_ADJUST(ch_inputs.ready.mix(ch_inputs.raw.join(TLSUB_FILTER.out.filtered)), withIndexes(options.fasta), reading)
     FEATURIZE(PURITY_ADJUST.out.adjusted, prediction.subMap('model'))
     PREDICT(FEATURIZE.out.features, isPath(options.model) ? stageable(options.model) : [], prediction)
     CLUSTER(PURITY_ADJUST.out.adjusted.join(PREDICT.out.predictions), [clustering: options.clustering])

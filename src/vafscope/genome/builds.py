@@ -7,10 +7,9 @@ from typing import Self
 
 import numpy as np
 
-from vafscope.core.chromosomes import AUTOSOMES
 from vafscope.support.arrays import Integers
 
-_CHROMOSOMES = (*AUTOSOMES, "X", "Y")
+_CHROMOSOMES = (*map(str, range(1, 23)), "X", "Y")
 _LENGTHS = {
     "GRCh37": """249250621 243199373 198022430 191154276 180915260 171115067 159138663 146364022 141213431 135534747
         135006516 133851895 115169878 107349540 102531392 90354753 81195210 78077248 59128983 63025520 48129895
@@ -31,16 +30,13 @@ _MOST_BETWEEN_BUILDS = 1.15
 class GenomeExtent:
     """What a file shows of its reference. Keys are plain chromosome names."""
 
-    lengths: Mapping[str, int] = field(default_factory=dict)  # as declared
+    lengths: Mapping[str, int] = field(default_factory=dict)  # as declared, or 0
     reach: Mapping[str, int] = field(default_factory=dict)  # the highest position
 
     @classmethod
     def of(cls, lengths: Mapping[str, int], names: Sequence[str], chromosome: Integers, pos: Integers) -> Self:
         """`chromosome` holds indexes into the plain `names`."""
-        highest = np.zeros(len(names), np.int64)
-        np.maximum.at(highest, chromosome, pos)
-        reach = dict(zip(names, highest.tolist(), strict=True))
-        return cls(_telling(lengths), _telling(reach))
+        return cls(_telling(lengths), _telling(highest_positions(names, chromosome, pos)))
 
     @property
     def builds(self) -> set[str]:
@@ -61,13 +57,19 @@ class GenomeExtent:
         """The first chromosome that cannot have its length in `lengths`."""
         for name, length in lengths.items():
             # Some tools give the end of a chromosome as one past its last base.
-            if self.lengths.get(name, length) != length or self.reach.get(name, 0) > length + 1:
+            if length and (self.lengths.get(name, 0) not in (0, length) or self.reach.get(name, 0) > length + 1):
                 return name
         return None
 
     @property
     def _is_human(self) -> bool:
         return all(reach <= _MOST_BETWEEN_BUILDS * BUILDS["GRCh38"][name] for name, reach in self.reach.items())
+
+
+def highest_positions(names: Sequence[str], chromosome: Integers, pos: Integers) -> dict[str, int]:
+    highest = np.zeros(len(names), np.int64)
+    np.maximum.at(highest, chromosome, pos)
+    return dict(zip(names, highest.tolist(), strict=True))
 
 
 def build_lengths(name: str) -> Mapping[str, int]:

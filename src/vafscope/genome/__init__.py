@@ -1,0 +1,1 @@
+"""The reference genome: its chromosomes, and its builds."""
