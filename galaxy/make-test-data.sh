@@ -28,6 +28,7 @@ for number in 1 2; do
     gzip -dc "patient/tumour/tumour_$number.tsv.gz" >"counts$number.tsv"
 done
 printf 'sample\tpurity\tpatient\ttime\nbefore\t1\tP1\t0\nafter\t1\tP1\t90\n' >biopsies.tsv
+printf 'chr1\t100\t200\n' >other_panel.bed
 vafscope simulate --output groups --tumours 8 --mutation-rate 4 --clonal-mutations 60 --seed 3
 printf 'sample\tchrom\tpos\tref\talt\talt_reads\tdepth\n' >groups.tsv
 printf 'sample\tpurity\tgroup\n' >group_purities.tsv

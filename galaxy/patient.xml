@@ -25,6 +25,9 @@
             #set $ending = 'cram' if $biopsy.reads.is_of_type('cram') else 'bam'
             --bam=${shlex.quote(str($biopsy.sample))}=reads${index}.${ending}
         #end for
+        #for $biopsy in $territories
+            --targets=${shlex.quote(str($biopsy.sample))}='$biopsy.targets'
+        #end for
         @GUIDES@
         && mv joined/patients/* patient
         ## Without two biopsies to join there are no clones, and the warnings say why.
@@ -38,6 +41,10 @@
         <repeat name="alignments" title="Reads of a biopsy" help="To count reads at the sites that its own calls omit.">
             <expand macro="line_of_text" argument="--sample" label="The sample's name" help="As in its result."/>
             <param name="reads" type="data" format="bam,cram" label="BAM or CRAM"/>
+        </repeat>
+        <repeat name="territories" title="Targets of a biopsy" help="For a panel or an exome beside a biopsy that covers more.">
+            <expand macro="line_of_text" argument="--sample" label="The sample's name" help="As in its result."/>
+            <param argument="--targets" type="data" format="bed" label="The territory that it covers"/>
         </repeat>
         <expand macro="guides"/>
         <expand macro="debug"/>
@@ -71,6 +78,17 @@
                     <has_text text="share a trunk"/>
                 </assert_contents>
             </output>
+        </test>
+        <test expect_failure="true" expect_exit_code="1">
+            <param name="results" value="biopsy1.json,biopsy2.json" ftype="json"/>
+            <param name="mutations" value="biopsy1.tsv,biopsy2.tsv" ftype="tsv"/>
+            <repeat name="territories">
+                <param name="sample" value="tumour_2"/>
+                <param name="targets" value="other_panel.bed" ftype="bed"/>
+            </repeat>
+            <assert_stderr>
+                <has_text text="another genome build or another assay"/>
+            </assert_stderr>
         </test>
     </tests>
     <help><![CDATA[

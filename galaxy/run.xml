@@ -39,9 +39,13 @@
 #if len($junctions) != len($variants) or ($whole_cohort and $junctions[0])
 #raise ValueError('Give one dataset of structural calls for each tumour, or none.')
 #end if
-sample,vcf,segments,sv_vcf
+#set $territories = [str(dataset) for dataset in $targets if str(dataset) != 'None'] or [''] * len($variants)
+#if len($territories) != len($variants) or ($whole_cohort and $territories[0])
+#raise ValueError('Give one dataset of targets for each tumour, or none.')
+#end if
+sample,vcf,segments,sv_vcf,targets
 #for $index, $calls in enumerate($variants)
-"${str($calls.element_identifier).replace('"', '""')}","$calls","${copy_number[$index % len($copy_number)]}","${junctions[$index]}"
+"${str($calls.element_identifier).replace('"', '""')}","$calls","${copy_number[$index % len($copy_number)]}","${junctions[$index]}","${territories[$index]}"
 #end for
 ]]></configfile>
     </configfiles>
@@ -51,6 +55,7 @@ sample,vcf,segments,sv_vcf
         <param argument="--purity-table" type="data" format="@TABLE_FORMATS@" optional="true" label="Purity table" help="With the columns sample and purity, and optionally ploidy, sex, normal, group, patient and time. Missing purities are fitted."/>
         <param name="segments" type="data" format="@TABLE_FORMATS@" multiple="true" optional="true" label="Copy-number segments" help="One dataset for all tumours, or one each in the same order."/>
         <param name="structural" type="data" format="vcf,vcf_bgzip,bcf" multiple="true" optional="true" label="Structural calls" help="One dataset per tumour, in the same order."/>
+        <param name="targets" type="data" format="bed" multiple="true" optional="true" label="Targets" help="The territory that each biopsy covers, for a patient's joint fit. One dataset per tumour, in the same order."/>
         <expand macro="reading"/>
         <expand macro="prediction_options"/>
         <expand macro="group_by"/>

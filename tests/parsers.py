@@ -14,6 +14,7 @@ from vafscope.read.purity import read_purity_table
 from vafscope.read.purity_files import read_purity
 from vafscope.read.segments import read_segments
 from vafscope.read.sheet import read_sheet
+from vafscope.read.targets import read_targets
 from vafscope.read.variants import read_variants
 from vafscope.store.mutation_table import read_adjusted, read_adjusted_record
 from vafscope.store.simulation_table import read_simulations
@@ -100,11 +101,12 @@ PARSERS = {
         ],
     ),
     "sheets and lists": (
-        [read_sheet, read_sources_sheet, read_genes, lambda path: read_bases(path, 10**5)],
+        [read_sheet, read_sources_sheet, read_genes, read_targets, lambda path: read_bases(path, 10**5)],
         [
             'title\nsample,vcf,purity,segments,patient\n007,~/a.vcf,80%,"b c",P\n',
             "vcf;truth;proportion\na;b;5%\n",
             "gene\nTP53\n",
+            "track name=a\nchrom start end\nchr1\t0\t9\tTP53\n",
             ">a\n" + "ACGT" * 8000 + "\n",
         ],
     ),

@@ -30,7 +30,7 @@ def sampleRow(row, index, options) {
     // check-sheet knew the files that parameters name only by their staged paths.
     def fileIn = { column -> optionalFile(row.given_as[column] ? options[row.given_as[column]] : row[column]) }
     def meta = [id: row.sample, order: index] + row.subMap('patient', 'tumour', 'normal', 'group', 'time', 'ploidy', 'doublings', 'sex', 'notes')
-    return [meta + [carried: row.carried, bam: fileIn.call('bam')], fileIn.call('vcf'), row.purity ?: fileIn.call('purity_file'), fileIn.call('segments'), fileIn.call('sv_vcf')]
+    return [meta + [carried: row.carried, bam: fileIn.call('bam'), targets: fileIn.call('targets')], fileIn.call('vcf'), row.purity ?: fileIn.call('purity_file'), fileIn.call('segments'), fileIn.call('sv_vcf')]
 }
 
 def sourceFiles(json) {

@@ -7,6 +7,7 @@ import pytest
 
 from benchmarks.patients import write_reads
 from tests.faults import STAGES
+from tests.genome.test_species import DOG, fasta, table
 from tests.nextflow import OLDEST, STRICT, nextflow, tasks
 from tests.run.test_cohort import GOOD, bad_files
 from tests.support import ROOT, files_in, summary, vafscope, write, write_sheet
@@ -154,3 +155,23 @@ def test_patients_with_reads_and_times_are_the_same_by_both_routes(version, tmp_
     one, two = (files_in(tmp_path / route / "patients") for route in ("one", "results"))
     assert one == two
     assert b"15 counted from its reads" in two["it's $P/report.html"]
+
+
+@pytest.mark.parametrize(("version", "option"), [(OLDEST, ("--autosomes", "38")), (STRICT, ("--fasta", "dog.fa"))])
+def test_a_dogs_panels_and_their_targets_are_the_same_by_both_routes(version, option, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    fasta(tmp_path / "dog.fa", DOG)
+    table(["chr1", "chr23"]).to_csv(tmp_path / "calls.csv", index=False)
+    write(tmp_path / "it's $own.bed", "chr23\t0\t999999\n")
+    write(tmp_path / "other.bed", "chrX\t0\t999999\n")
+    rows = [
+        {"sample": f"{patient} {biopsy}", "vcf": "calls.csv", "purity": 0.8, "patient": patient, "targets": bed}
+        for patient, targets in (("P", "it's $own.bed"), ("Q", "other.bed"), ("R", "missing.bed"))
+        for biopsy, bed in (("genome", ""), ("panel", targets))
+    ]
+    sheet = write_sheet(tmp_path / "sheet.csv", rows)
+    assert vafscope("run", "--input", sheet, "--outdir", tmp_path / "one", "--jobs", 1, *option).code == 1
+    log = nextflow(version, tmp_path, "run", ROOT, "--input", sheet, *option, code=1)
+    assert "cover only 0 of the 6 calls of 'Q panel'" in log and "patient 'P' failed" not in log
+    for part in ("samples", "patients"):
+        assert files_in(tmp_path / "one" / part) == files_in(tmp_path / "results" / part)

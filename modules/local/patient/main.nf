@@ -6,7 +6,7 @@ process PATIENT {
     label 'process_single'
 
     input:
-    tuple val(meta), path(results, stageAs: 'result*.json', arity: '2..*'), path(mutations, stageAs: 'mutations*.tsv.gz', arity: '2..*'), path(reads, stageAs: 'reads*/*', arity: '0..*'), path(indexes, stageAs: 'reads*/*', arity: '0..*')
+    tuple val(meta), path(results, stageAs: 'result*.json', arity: '2..*'), path(mutations, stageAs: 'mutations*.tsv.gz', arity: '2..*'), path(reads, stageAs: 'reads*/*', arity: '0..*'), path(indexes, stageAs: 'reads*/*', arity: '0..*'), path(beds, stageAs: 'targets*/*', arity: '0..*')
     path reference, stageAs: 'reference/*', arity: '0..*'
     path genes, stageAs: 'genes/*'
     path signatures, stageAs: 'signatures/*'
@@ -18,9 +18,10 @@ process PATIENT {
 
     script:
     def tables = mutations.collect { path -> "--mutations=${path}" } + meta.bams.collect { sample, place -> "--bam=${sample}=${stagedPath(place, reads)}" }
+    def targets = meta.targets.collect { sample, place -> "--targets=${sample}=${stagedPath(place, beds)}" }
     def files = [fasta: reference ? reference[0] : null, genes: genes ?: null, signatures: signatures ?: null, outdir: 'joined', jobs: task.cpus]
     """
-    ${batchCommand(task, 'patient', [results.toList() + tables + ['--keep-going'] + flags(settings + files)], task.ext.args)}
+    ${batchCommand(task, 'patient', [results.toList() + tables + targets + ['--keep-going'] + flags(settings + files)], task.ext.args)}
     mv joined/patients/* patient
     ${versionsCommand(task, 'patient')}
     """

@@ -4,7 +4,7 @@ keywords: [cancer, somatic, phylogeny]
 input:
   - meta:
       type: map
-      description: The patient's id, and in bams each sample's index into reads.
+      description: The patient's id, in bams each sample's index into reads, and in targets its index into beds.
   - results:
       type: file
       description: Each biopsy's result, in the order wanted.
@@ -17,6 +17,9 @@ input:
   - indexes:
       type: file
       description: Their indexes, in the same order.
+  - beds:
+      type: file
+      description: BED files of the territories that the biopsies cover, or [].
   - reference:
       type: file
       description: A FASTA file followed by its indexes, or [].

@@ -24,6 +24,7 @@ from vafscope.core.result import Result
 from vafscope.files.writing import write_text
 from vafscope.patient.stage import Joined, join_biopsies, patient_record
 from vafscope.read.alignments import count_reads
+from vafscope.read.targets import read_targets
 from vafscope.report import patient_tables
 from vafscope.report.patient_charts import patient_charts
 from vafscope.report.patient_page import patient_page
@@ -95,6 +96,7 @@ def analyse_patient(
     *,
     name: str | None = None,
     bams: Mapping[str, str | PathLike[str]] | None = None,
+    targets: Mapping[str, FileName] | None = None,
     fasta: FileName | None = None,
     signatures: "FileOrTable | None" = None,
     jobs: int = 1,
@@ -104,6 +106,7 @@ def analyse_patient(
     Args:
         biopsies: Two or more results of `analyse`, each with its own `sample` name.
         bams: By sample, a BAM or CRAM file in which to count reads at the sites that its calls omit.
+        targets: By sample, a BED file of the territory that it covers.
         fasta: The reference, for contexts and CRAM files.
         signatures: A catalogue in COSMIC's table format, to fit to each clone.
         jobs: Cores for counting reads.
@@ -113,15 +116,16 @@ def analyse_patient(
     """
     results = [biopsy.result for biopsy in biopsies]
     samples = [result.sample for result in results]
-    if len(set(samples)) < max(len(samples), 2) or not set(bams or ()) <= set(samples):
-        raise InputError("Give two or more biopsies, each with its own `sample` name, and use those names in `bams`.")
+    if len(set(samples)) < max(len(samples), 2) or not {*(bams or ()), *(targets or ())} <= set(samples):
+        raise InputError("Give two or more biopsies, each with its own `sample` name to use in `bams` and `targets`.")
     guides = guides_of(fasta, signatures)
     counters = {
         sample: partial(count_reads, Path(path), guides.fasta, threads=jobs) for sample, path in (bams or {}).items()
     }
+    territories = {sample: read_targets(Path(path)) for sample, path in (targets or {}).items()}
     record = patient_record(name or results[0].patient or "patient", results)
     with threadpool_limits(1):
-        joined = join_biopsies(record, (biopsy._clustered for biopsy in biopsies), counters)
+        joined = join_biopsies(record, (biopsy._clustered for biopsy in biopsies), counters, territories)
     if not joined.record.clones:
         raise InputError(" ".join([*joined.record.answer, *joined.record.warnings]))
     return PatientAnalysis(joined, results, guides)

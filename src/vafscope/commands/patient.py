@@ -14,6 +14,9 @@ def patient(
     bam: Annotated[
         list[str] | None, typer.Option(help="SAMPLE=FILE: count reads at the sites that its calls omit; repeatable.")
     ] = None,
+    targets: Annotated[
+        list[str] | None, typer.Option(help="SAMPLE=FILE: a BED file of the territory that it covers; repeatable.")
+    ] = None,
     fasta: options.Fasta = None,
     signatures: options.Signatures = None,
     genes: options.Genes = None,
@@ -28,13 +31,17 @@ def patient(
     from vafscope.run.patients import PatientExtras
     from vafscope.run.reports import OutputOptions
 
-    pairs = [text.rpartition("=") for text in bam or ()]
-    if not all(sample and file for sample, _, file in pairs):
-        raise typer.BadParameter("write SAMPLE=FILE", param_hint="--bam")
-    extras = PatientExtras({sample: Path(file) for sample, _, file in pairs})
+    extras = PatientExtras(_by_sample(bam, "--bam"), _by_sample(targets, "--targets"))
     guides = GuideFiles(genes, fasta, signatures)
     output = OutputOptions(outdir, guides, options.figure_formats(figures), overwrite, options.cores(jobs))
     done = join_finished(results, options.mutation_tables(results, mutations), name, extras, output)
     options.tell([*done.warnings, *done.errors])
     if done.errors and not keep_going:
         raise typer.Exit(1)
+
+
+def _by_sample(given: list[str] | None, option: str) -> dict[str, Path]:
+    pairs = [text.rpartition("=") for text in given or ()]
+    if not all(sample and file for sample, _, file in pairs):
+        raise typer.BadParameter("write SAMPLE=FILE", param_hint=option)
+    return {sample: Path(file) for sample, _, file in pairs}

@@ -50,6 +50,7 @@ class Sample:
     group: str | None = None
     time: str | None = None
     alignments: Path | None = None  # its BAM or CRAM
+    targets: Path | None = None  # a BED file of the territory that it covers
     carried: Mapping[str, str] = field(default_factory=dict)  # the sheet's other columns
     notes: tuple[str, ...] = ()
 

@@ -1,6 +1,6 @@
 """Putting the mutations of a patient's biopsies side by side."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from vafscope.adjust.usable import Use
 from vafscope.core.mutations import UNKNOWN, Mutations
+from vafscope.core.territory import Territory
 from vafscope.patient.biopsy import Biopsy
 from vafscope.patient.counts import JointCounts
 from vafscope.support.arrays import Flags, Floats, Integers
@@ -31,14 +32,20 @@ class Matched(NamedTuple):
     own_clone: Integers  # by site and biopsy: an index into `CLONES`, or `UNKNOWN`
     counted: Integers  # for each biopsy, the sites that a counter filled in
     in_normal: int  # sites that were left out, since a matched normal carries them
+    outside: Flags  # by site and biopsy: it has no reads there, and its targets do not cover the site
 
     def of_biopsies(self, columns: Integers) -> "Matched":
         return self._replace(
-            counts=self.counts[:, columns], own_clone=self.own_clone[:, columns], counted=self.counted[columns]
+            counts=self.counts[:, columns],
+            own_clone=self.own_clone[:, columns],
+            counted=self.counted[columns],
+            outside=self.outside[:, columns],
         )
 
 
-def match(biopsies: Sequence[Biopsy], counters: Sequence[ReadCounter | None]) -> Matched:
+def match(
+    biopsies: Sequence[Biopsy], counters: Sequence[ReadCounter | None], targets: Mapping[str, Territory]
+) -> Matched:
     keys, first, rows = np.unique(np.concatenate([b.keys for b in biopsies]), return_index=True, return_inverse=True)
     if len(keys) * len(biopsies) > MAX_JOINT_COUNTS:
         raise InputError(
@@ -78,7 +85,12 @@ def match(biopsies: Sequence[Biopsy], counters: Sequence[ReadCounter | None]) ->
     _fill_copy_numbers(sites, counts)
     counted = np.array([_count(sites, counts, column, counter) for column, counter in enumerate(counters)])
     counts = replace(counts, doubt=np.maximum(counts.doubt, _INDEL_DOUBT * ~sites.is_snv[:, None]))
-    return Matched(sites, counts, own_clone, counted, int(germline.sum()))
+    outside = np.zeros(counts.depth.shape, bool)
+    for column, biopsy in enumerate(biopsies):
+        if territory := targets.get(biopsy.name):
+            territory.check_against(biopsy.mutations, biopsy.name)
+            outside[:, column] = (counts.depth[:, column] <= 0) & ~territory.covers(sites)
+    return Matched(sites, counts, own_clone, counted, int(germline.sum()), outside)
 
 
 def _fill_copy_numbers(sites: Mutations, counts: JointCounts) -> None:

@@ -9,6 +9,7 @@ from vafscope.cluster.stage import Clustered
 from vafscope.core.patient import TAIL, Clone, JoinedBiopsy, Patient
 from vafscope.core.quantities import SPREADS_TO_THE_END
 from vafscope.core.result import Interval, Provenance, Result
+from vafscope.core.territory import Territory
 from vafscope.patient.agreement import own_subclones
 from vafscope.patient.answer import answer
 from vafscope.patient.biopsy import Biopsy
@@ -54,7 +55,9 @@ def patient_record(name: str, results: Sequence[Result]) -> Patient:
     )
 
 
-def join_biopsies(record: Patient, samples: Iterable[Clustered], counters: Mapping[str, ReadCounter]) -> Joined:
+def join_biopsies(
+    record: Patient, samples: Iterable[Clustered], counters: Mapping[str, ReadCounter], targets: Mapping[str, Territory]
+) -> Joined:
     """Fit the clones of the record's samples together. `counters` give the reads at sites that a file omits."""
     if len(record.samples) > MAX_BIOPSIES:
         raise InputError(f"More than the limit of {MAX_BIOPSIES} biopsies of one patient.")
@@ -62,13 +65,13 @@ def join_biopsies(record: Patient, samples: Iterable[Clustered], counters: Mappi
     # The fit takes them by name, so that their order cannot change it.
     biopsies = sorted(_usable(map(Biopsy.of, samples), record.warnings), key=lambda biopsy: biopsy.name)
     if len(biopsies) > 1:
-        group, left_out = related(biopsies, match(biopsies, [None] * len(biopsies)), _purities(biopsies))
+        group, left_out = related(biopsies, match(biopsies, [None] * len(biopsies), targets), _purities(biopsies))
         biopsies, record.warnings = [biopsies[column] for column in group], record.warnings + left_out
     if len(biopsies) < 2:
         record.answer = ["No clones can be given, since fewer than two biopsies can be joined."]
         return Joined(record)
 
-    matched = match(biopsies, [counters.get(biopsy.name) for biopsy in biopsies])
+    matched = match(biopsies, [counters.get(biopsy.name) for biopsy in biopsies], targets)
     fixed = np.array([bool(biopsy.result.purity and biopsy.result.purity.fixed) for biopsy in biopsies])
     fit = fit_jointly(matched.counts, _starting_purities(biopsies, matched), fixed)
 

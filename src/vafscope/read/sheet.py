@@ -25,7 +25,7 @@ from vafscope.support.errors import InputError
 from vafscope.support.limits import MAX_SAMPLES
 
 _MAX_FAULTS_SHOWN = 50
-_FILE_COLUMNS = ("vcf", "purity", "segments", "sv_vcf", "bam")
+_FILE_COLUMNS = ("vcf", "purity", "segments", "sv_vcf", "bam", "targets")
 Value = TypeVar("Value")
 
 
@@ -167,6 +167,7 @@ def _sample(name: str, cells: Mapping[str, str], base: Path) -> tuple[Sample, li
         group=given.get("group"),
         time=given.get("time"),
         alignments=file("bam"),
+        targets=file("targets"),
     )
     return sample, problems
 

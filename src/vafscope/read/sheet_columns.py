@@ -26,6 +26,7 @@ _COLUMNS = {
     "group": GROUP_KEYS,
     "time": ("time",),
     "bam": ("bam", "cram"),
+    "targets": ("targets",),
 }
 # Keys that plainly mean one of ours, if it has no usual one.
 _FILE = "(file|path|filename|filepath)?"
@@ -40,6 +41,7 @@ _PLAIN_MEANINGS = {
     "tumour": r"tumou?r(column|barcode)",
     "time": r"timepoint",
     "bam": rf"(tumou?r)?(bam|cram|alignments?){_FILE}",
+    "targets": rf"((targets?|capture|panel)?bed|target(s|regions)){_FILE}|target(file|path)",
     "sex": r"(patient|biological)(sex|gender)",
 }
 # Keys that hold one of these words may mean our column too, unless they end as a description of it does.

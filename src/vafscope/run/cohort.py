@@ -79,7 +79,8 @@ def run_cohort(
     open_model(settings.model)  # a faulty model is no one sample's fault
     files = [path for sample in samples for path in sample.files]
     alignments = {sample.name: sample.alignments for sample in samples if sample.alignments}
-    others = [*inputs, *output.guides, model_path(settings.model), *alignments.values()]
+    targets = {sample.name: sample.targets for sample in samples if sample.targets}
+    others = [*inputs, *output.guides, model_path(settings.model), *alignments.values(), *targets.values()]
     plan = RunPlan(
         samples=[PlannedSample.of(s.name, s.patient, _files_read(s, filtering is not None)) for s in samples],
         inputs=list(filter(None, dict.fromkeys([*others, *files]))),
@@ -95,7 +96,7 @@ def run_cohort(
         done = map_in_workers(run.sample, _file_by_file(samples), jobs, "Analysing", run.killed)
         by_name = {each.result.sample: each for each in done}
         reported = [by_name[sample.name] for sample in samples]
-        patients = reporter.finish(reported, jobs, PatientExtras(alignments))
+        patients = reporter.finish(reported, jobs, PatientExtras(alignments, targets))
     results = with_joint_readings([each.result for each in reported], patients)
     errors = failure_lines(results) + [line for patient in patients for line in patient.errors]
     return CohortOutcome(

@@ -80,12 +80,15 @@ def join_finished(
     names = {name or result.patient or "patient" for result in results}
     if len(names) > 1 or len(results) < 2:
         raise InputError(f"Give two or more biopsies of one patient. These are of {listing(sorted(names))}.")
-    if unknown := sorted(set(extras.alignments) - {result.sample for result in results}):
-        raise InputError(f"--bam names {listing(unknown)}, which no result is of.")
+    for option, files in (("--bam", extras.alignments), ("--targets", extras.targets)):
+        if unknown := sorted(set(files) - {result.sample for result in results}):
+            raise InputError(f"{option} names {listing(unknown)}, which no result is of.")
     results = [result.model_copy(update={"patient": next(iter(names))}) for result in results]
     plan = RunPlan(
         samples=[PlannedSample(name=result.sample, patient=result.patient) for result in results],
-        inputs=list(filter(None, [*paths, *tables, *extras.alignments.values(), *output.guides])),
+        inputs=list(
+            filter(None, [*paths, *tables, *extras.alignments.values(), *extras.targets.values(), *output.guides])
+        ),
         figures=output.figures,
         overwrite=output.overwrite,
         keep_others=True,

@@ -11,6 +11,7 @@ from vafscope.core.result import Result
 from vafscope.files.writing import reporting_failure
 from vafscope.patient.stage import Joined, join_biopsies, patient_record
 from vafscope.read.alignments import count_reads
+from vafscope.read.targets import read_targets
 from vafscope.run.failures import attempt, killed_reason, logged
 from vafscope.run.guides import Guides
 from vafscope.signatures.stage import Spectra
@@ -23,6 +24,7 @@ from vafscope.support.workers import map_in_workers
 
 class PatientExtras(NamedTuple):
     alignments: Mapping[str, Path] = {}  # by sample
+    targets: Mapping[str, Path] = {}  # by sample
     earlier: Mapping[str, Path] = {}  # by patient: a folder that the patient stage wrote
 
 
@@ -31,6 +33,7 @@ class PatientInputs(NamedTuple):
     results: Sequence[Result]
     tables: Mapping[str, Path]  # of mutations, by sample
     alignments: Mapping[str, Path]
+    targets: Mapping[str, Path]
     earlier: Path | None
 
 
@@ -54,6 +57,7 @@ def patient_inputs(results: Sequence[Result], tables: Mapping[str, Path], extras
             results=own,
             tables={r.sample: tables[r.sample] for r in own},
             alignments={r.sample: extras.alignments[r.sample] for r in own if r.sample in extras.alignments},
+            targets={r.sample: extras.targets[r.sample] for r in own if r.sample in extras.targets},
             earlier=extras.earlier.get(str(name)),
         )
         for name, own in by_patient.items()
@@ -83,7 +87,8 @@ def _report_patient(folder: OutputFolder, guides: Guides, threads: int, inputs: 
             sample: partial(count_reads, path, guides.fasta, threads=threads)
             for sample, path in inputs.alignments.items()
         }
-        joined = join_biopsies(record, samples, counters)
+        targets = {sample: read_targets(path) for sample, path in inputs.targets.items() if sample in record.samples}
+        joined = join_biopsies(record, samples, counters, targets)
         write_patient(
             staging, joined, inputs.results, guides.patient_spectra(joined), guides.genes, folder.plan.figures
         )

@@ -31,6 +31,7 @@ def sample_rows(samples: Sequence[Sample], given: Mapping[str, Path | None]) -> 
             "sv_vcf": sample.structural,
             "purity_file": sample.purity_file,
             "bam": sample.alignments,
+            "targets": sample.targets,
         }
         # As text, since a pipeline's JSON parser may round a number.
         facts = {name: None if value is None else str(value) for name, value in sample.facts._asdict().items()}

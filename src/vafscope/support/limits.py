@@ -2,7 +2,7 @@
 
 MAX_RECORDS = 20_000_000  # lines in one variant file
 MAX_SAMPLE_COLUMNS = 500  # in one VCF
-MAX_ROWS = 2_000_000  # in a segment or purity table
+MAX_ROWS = 2_000_000  # in a segment or purity table, or a BED file
 MAX_SAMPLES = 100_000  # in one sample sheet
 MAX_LINE_BYTES = 4_000_000
 MAX_HEADER_BYTES = 64_000_000

@@ -6,7 +6,7 @@ input:
   - ch_samples:
       description: |
         [ meta, variants, purity, segments, structural calls ]. meta has id, and optionally patient, tumour,
-        normal, group, time, ploidy, doublings, sex, order, and bam as a file.
+        normal, group, time, ploidy, doublings, sex, order, and bam and targets as files.
         purity is a text such as '0.8', a decimal number or a file. Use [] for whatever is absent.
   - ch_filters:
       description: A list, or a value channel of one, of filter models as files or shipped names.

@@ -28,6 +28,6 @@ def runPlan(rows, otherInputs, settings) {
         def read = row[1..(settings.filtered ? 4 : 3)].findAll { value -> isPath(value) }
         [name: row[0].id, patient: row[0].patient, missing: read.findResult { path -> path.isFile() ? null : location(path) }]
     }
-    def inputs = (rows.collectMany { row -> row.drop(1) + [row[0].bam] } + otherInputs).findAll { value -> isPath(value) }.toSet().collect { path -> realPath(path) }
+    def inputs = (rows.collectMany { row -> row.drop(1) + [row[0].bam, row[0].targets] } + otherInputs).findAll { value -> isPath(value) }.toSet().collect { path -> realPath(path) }
     return groovy.json.JsonOutput.toJson(settings + [samples: samples, inputs: inputs])
 }
