@@ -17,8 +17,9 @@ process PATIENT {
     path 'versions.yml', emit: versions
 
     script:
-    def tables = mutations.collect { path -> "--mutations=${path}" } + meta.bams.collect { sample, place -> "--bam=${sample}=${stagedPath(place, reads)}" }
-    def targets = meta.targets.collect { sample, place -> "--targets=${sample}=${stagedPath(place, beds)}" }
+    // Nextflow would escape a path's spaces for a shell, but these arguments travel as JSON.
+    def tables = mutations.collect { path -> "--mutations=${path}" } + meta.bams.collect { sample, place -> "--bam=${sample}=${stagedPath(place, reads).toString()}" }
+    def targets = meta.targets.collect { sample, place -> "--targets=${sample}=${stagedPath(place, beds).toString()}" }
     def files = [fasta: reference ? reference[0] : null, genes: genes ?: null, signatures: signatures ?: null, outdir: 'joined', jobs: task.cpus]
     """
     ${batchCommand(task, 'patient', [results.toList() + tables + targets + ['--keep-going'] + flags(settings + files)], task.ext.args)}

@@ -1,8 +1,8 @@
 include { PATIENT } from '../../../modules/local/patient'
 include { REPORT } from '../../../modules/local/report'
-include { packageFingerprint ; stageable } from '../utils/tasks'
+include { packageFingerprint ; stageable ; withIndexes } from '../utils/tasks'
 include { aloneBatch ; batchesOf ; taskInput } from './batches'
-include { patientsOf ; withIndexes } from './patients'
+include { patientsOf } from './patients'
 include { STAGES ; STAGES as ALONE } from './stages'
 
 workflow EVOLUTION {

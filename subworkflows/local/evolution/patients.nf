@@ -1,14 +1,4 @@
-include { location ; stageable } from '../utils/tasks'
-
-// The files beside one that have its name and one of these endings, after or in place of its own.
-def companions(path, endings) {
-    def names = endings.collectMany { ending -> ["${path.name}.${ending}", "${path.baseName}.${ending}"] }
-    return names.collect { name -> path.resolveSibling(name.toString()) }.findAll { sibling -> sibling.isFile() }
-}
-
-def withIndexes(fasta) {
-    return fasta ? ([fasta] + companions(fasta, ['fai', 'gzi'])).collect { path -> stageable(path) } : []
-}
+include { companions ; location ; stageable } from '../utils/tasks'
 
 // Gives [ meta, results, tables, reads, indexes, targets ] for each patient with several biopsies.
 // `finished` has each sample's result and table by its name.

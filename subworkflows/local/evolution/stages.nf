@@ -3,8 +3,7 @@ include { FEATURIZE } from '../../../modules/local/featurize'
 include { PREDICT } from '../../../modules/local/predict'
 include { PURITY_ADJUST } from '../../../modules/local/purity_adjust'
 include { TLSUB_FILTER } from '../../../modules/local/tlsub_filter'
-include { isPath ; stageable } from '../utils/tasks'
-include { withIndexes } from './patients'
+include { isPath ; stageable ; withIndexes } from '../utils/tasks'
 
 // The stages that each sample passes by itself.
 workflow STAGES {

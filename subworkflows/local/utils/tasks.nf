@@ -71,3 +71,13 @@ def stageable(path) {
     }
     return copy
 }
+
+// The files beside one that have its name and one of these endings, after or in place of its own.
+def companions(path, endings) {
+    def names = endings.collectMany { ending -> ["${path.name}.${ending}", "${path.baseName}.${ending}"] }
+    return names.collect { name -> path.resolveSibling(name.toString()) }.findAll { sibling -> sibling.isFile() }
+}
+
+def withIndexes(fasta) {
+    return fasta ? ([fasta] + companions(fasta, ['fai', 'gzi'])).collect { path -> stageable(path) } : []
+}
