@@ -10,7 +10,7 @@ import pytest
 from tests.support import ROOT, read_tsv, shared, vafscope, write
 from vafscope.core.mutations import UNKNOWN
 from vafscope.core.samples import SampleNames
-from vafscope.genome.chromosomes import chromosome_name
+from vafscope.genome.assembly import HUMAN
 from vafscope.read.purity import read_purity_table
 from vafscope.read.purity_files import read_purity
 from vafscope.read.segments import read_segments
@@ -99,7 +99,7 @@ def test_copy_number(row):
     diploid = (segments.total == 2) & (segments.minor == (1 if alleles else UNKNOWN))
     assert lengths[diploid].sum() == int(row["bases_if_clonality_ignored"])
     diploid &= ~segments.subclonal
-    autosomal = np.array([chromosome_name(name).isdecimal() for name in segments.chrom])
+    autosomal = np.array([HUMAN.name(name).isdecimal() for name in segments.chrom])
     assert (diploid.sum(), lengths[diploid].sum()) == (int(row["diploid_segments"]), int(row["diploid_bases"]))
     assert lengths[diploid & autosomal].sum() == int(row["diploid_bases_autosomes"])
     first = [segments.chrom[0], segments.start[0], segments.end[0], segments.total[0], segments.minor[0]]
