@@ -6,7 +6,7 @@ from importlib import import_module
 
 NAMES = (
     *("simulators", "accuracy", "limit", "robustness", "look_alikes", "cohorts", "curves", "transfer"),
-    *("patients", "low_peaks", "groups", "filtering", "new_callers", "structural", "tca", "speed"),
+    *("clones", "patients", "low_peaks", "groups", "filtering", "new_callers", "structural", "tca", "speed"),
 )
 
 if __name__ == "__main__":

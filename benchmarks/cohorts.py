@@ -8,7 +8,7 @@ import numpy as np
 from benchmarks.accuracy import DATA
 from benchmarks.common import MODEL, print_table
 from vafscope.adjust.usable import Use
-from vafscope.cluster.stage import Clustered
+from vafscope.clones.stage import Clustered
 from vafscope.core.clones import CLONAL
 from vafscope.core.mutations import UNKNOWN
 from vafscope.core.result import Result
@@ -22,11 +22,11 @@ _TCGA = COHORTS / "tcga"
 _FAR = 1.5  # the factor by which a measured purity is seldom off
 
 
-def _analysed(sample: Sample) -> Clustered:
+def analysed(sample: Sample) -> Clustered:
     return infer(read_and_adjust(sample, ReadOptions()), Settings(MODEL))
 
 
-def _tcga(with_segments: bool) -> list[Sample]:
+def tcga(with_segments: bool) -> list[Sample]:
     segments = _TCGA / "OV.segments.tsv.gz" if with_segments else None
     samples = read_sheet(_TCGA / "sheet.csv", _TCGA / "absolute_purity.tsv", segments, ReadOptions())[0]
     return [sample for sample in samples if sample.facts.purity and (sample.segments or not with_segments)]
@@ -58,28 +58,28 @@ def _ovarian_rows(without: dict[str, Clustered], label: str, segmented: dict[str
 def _genome_rows() -> Iterator[list[object]]:
     folder = COHORTS / "colo829"
     variants, segments = (next(folder.glob(pattern)) for pattern in ("*.vcf.gz", "*.cnv.somatic.tsv"))
-    colo = _analysed(Sample("COLO829", variants, TumourFacts(0.99), segments=segments))
+    colo = analysed(Sample("COLO829", variants, TumourFacts(0.99), segments=segments))
     odd = colo.adjusted.mutations.chrom[colo.adjusted.use == Use.SUSPECTED_COPY_NUMBER_CHANGE]
     yield ["COLO829 with segments", colo.result.call, f"left out: {', '.join(dict.fromkeys(odd)) or 'no region'}"]
-    relapse = _analysed(Sample("R2", COHORTS / "leukaemia/SJETV010_R2.tsv.gz")).result
+    relapse = analysed(Sample("R2", COHORTS / "leukaemia/SJETV010_R2.tsv.gz")).result
     yield ["SJETV010_R2 without a purity", relapse.call, f"purity {relapse.purity.used:.2f}"]
 
 
 def run() -> None:
     print_table(["Genome", "Call", ""], _genome_rows())
-    samples = _tcga(with_segments=False)
+    samples = tcga(with_segments=False)
     inputs = {
         "purity and ploidy": samples,
         "purity alone": [replace(sample, facts=TumourFacts(sample.facts.purity)) for sample in samples],
     }
-    analyses = {label: {sample.name: _analysed(sample) for sample in given} for label, given in inputs.items()}
+    analyses = {label: {sample.name: analysed(sample) for sample in given} for label, given in inputs.items()}
     header = ["TCGA, given", "Tumours", "selection if doubled", "selection if not", "neutral", "inconclusive"]
     rows = (
         _doubling_row(label, samples, [each.result for each in found.values()]) for label, found in analyses.items()
     )
     print_table([*header, "not_assessable", f"Purity moved by {_FAR}"], rows)
 
-    segmented = {sample.name: _analysed(sample) for sample in _tcga(with_segments=True)}
+    segmented = {sample.name: analysed(sample) for sample in tcga(with_segments=True)}
     ovarian = [row for label, found in analyses.items() for row in _ovarian_rows(found, label, segmented)]
     clonal = _tp53_is_clonal(list(segmented.values()))
     print_table(

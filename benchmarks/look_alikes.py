@@ -34,7 +34,7 @@ def _false_calls(rng: np.random.Generator, vaf: Floats, changes: tuple[str, ...]
     ref, alt = map(texts, zip(*rng.choice(changes, len(vaf)).tolist(), strict=True))
     place = {"chrom": CHROMOSOMES[chrom], "pos": rng.integers(1, LENGTHS[chrom])}
     calls = Mutations.build(alt_reads, depth, ref=ref, alt=alt, **place)
-    return calls[rng.random(len(vaf)) < sequencing.call_chance(alt_reads, depth)]
+    return calls[rng.random(len(vaf)) < sequencing.assay.call_chance(alt_reads, depth)]
 
 
 def doubled(rng: np.random.Generator, losses: bool, purity: bool, ploidy: bool) -> Result:

@@ -17,11 +17,12 @@ from threadpoolctl import threadpool_limits
 from benchmarks.accuracy import DATA
 from benchmarks.common import print_table
 from benchmarks.speed import VAFSCOPE, cost
+from vafscope.assay.counts import Counts
+from vafscope.clones.joint import JointFit, fit_jointly
+from vafscope.clones.priors import Stated
 from vafscope.core.mutations import UNKNOWN, Mutations, texts
 from vafscope.core.patient import TAIL
 from vafscope.core.quantities import INTERVAL, SPREADS_TO_THE_END
-from vafscope.patient.counts import JointCounts
-from vafscope.patient.joint import JointFit, fit_jointly
 from vafscope.read.alignments import MIN_BASE_QUALITY, MIN_MAPPING_QUALITY, count_reads
 from vafscope.simulate.patients import PatientDesign, SimulatedPatient, simulate_patient
 from vafscope.simulate.sequencing import Sequencing
@@ -33,18 +34,18 @@ _SCORES = ("count_error", "fraction_error", "relation_error", "tail_in_clones")
 Rows = Iterator[list[object]]
 
 
-def joint_counts(patient: SimulatedPatient) -> JointCounts:
+def joint_counts(patient: SimulatedPatient) -> Counts:
     def column(name: str, absent: int) -> np.ndarray:
         table = np.full(patient.listed.T.shape, absent)
         table[patient.listed.T] = np.concatenate([getattr(biopsy, name) for biopsy in patient.biopsies])
         return table.T
 
     reads, copies = (column("alt_reads", 0), column("depth", UNKNOWN)), (column("total_cn", 2), column("minor_cn", 1))
-    return JointCounts(*reads, *copies, np.full(patient.listed.shape, 2), np.zeros(patient.listed.shape))
+    return Counts.of(*reads, *copies)
 
 
 def fitted(patient: SimulatedPatient, purities: Floats) -> JointFit:
-    return fit_jointly(joint_counts(patient), purities, np.zeros(len(purities), bool))
+    return fit_jointly(patient.sites, joint_counts(patient), list(map(Stated, purities)), purities)
 
 
 def counterparts(patient: SimulatedPatient, fit: JointFit) -> dict[int, int]:
@@ -112,11 +113,12 @@ def time_fit(mutations: int, biopsies: int) -> float:
     """Seconds, for a patient with tails and five clones whose trunk holds a third of the mutations."""
     rng = np.random.default_rng(72)
     design = PatientDesign(biopsies, 5, mutations / (25 * biopsies), mutations // 3)
-    counts = joint_counts(simulate_patient(rng, design, Sequencing(100, 0.7, min_vaf=0.04)))
-    counts = counts[np.sort(rng.choice(len(counts), mutations, replace=False))]
+    patient = simulate_patient(rng, design, Sequencing(100, 0.7, min_vaf=0.04))
+    chosen = np.sort(rng.choice(len(patient.sites), mutations, replace=False))
+    sites, counts = patient.sites[chosen], joint_counts(patient)[chosen]
     with threadpool_limits(1):
         start = time.process_time()
-        fit_jointly(counts, np.full(biopsies, 0.7), np.zeros(biopsies, bool))
+        fit_jointly(sites, counts, [Stated(0.7)] * biopsies, np.full(biopsies, 0.7))
     return time.process_time() - start
 
 

@@ -92,7 +92,7 @@ def spatial_patient(rng: np.random.Generator, biopsies: int, sequencing: Sequenc
     cell = np.arange(len(mother)).repeat(mutations)
     vaf = (fractions[cell] * sequencing.purity / 2).clip(5e-4)
     reads = draw_reads(rng, vaf.ravel(), np.full(vaf.size, sequencing.depth), sequencing).reshape(2, *vaf.shape)
-    called = (rng.random(vaf.shape) < sequencing.call_chance(*reads)).any(axis=1)
+    called = (rng.random(vaf.shape) < sequencing.assay.call_chance(*reads)).any(axis=1)
     alt_reads, depth = reads[:, called]
     sites = Mutations.build(alt_reads[:, 0], depth[:, 0])
     diploid = {"total_cn": np.full(len(sites), 2), "minor_cn": np.ones(len(sites), int)}

@@ -7,7 +7,7 @@ STAGES = {
     "purity-adjust": ("vafscope.run.sample", "adjust", lambda record: record.sample),
     "featurize": ("vafscope.featurize.stage", "featurize", lambda adjusted: adjusted.result.sample),
     "predict": ("vafscope.predict.stage", "predict", lambda result: result.sample),
-    "cluster": ("vafscope.cluster.stage", "cluster", lambda adjusted: adjusted.result.sample),
+    "cluster": ("vafscope.clones.stage", "cluster", lambda adjusted: adjusted.result.sample),
     "report": ("vafscope.run.reports", "sample_charts", lambda done: done.result.fit and done.result.sample),
 }
 

@@ -16,7 +16,7 @@ from vafscope.simulate.calls import Genome, sequence_tumour
 from vafscope.simulate.design import Design, grow_to_design
 from vafscope.simulate.karyotypes import ARM_SHARES, ArmStates
 from vafscope.simulate.sequencing import Sequencing
-from vafscope.training_sets.assay import Assay
+from vafscope.training_sets.assay import Library
 from vafscope.training_sets.false_calls import FalseCalls
 from vafscope.training_sets.genome import GENOME_TRUTH, GenomeSetup, draw_tallies, expected_calls, simulate_genomes
 from vafscope.training_sets.spectra import on_grid
@@ -47,7 +47,7 @@ def test_a_row_made_from_histograms_equals_one_made_read_by_read(purity, depth, 
     late, early = clonal / copies, clonal * (copies > 1)
     factor = np.array([vaf_scale(purity, 2 * copies) / purity])
     arms = ArmStates(np.full((1, 2), copies * 1.0), factor, np.zeros(len(ARM_SHARES), int), 2.0, 0.0, copies > 1, 2)
-    setup = GenomeSetup(Assay(sequencing, exome=False), arms, segments=False, rough=False)
+    setup = GenomeSetup(Library(sequencing, exome=False), arms, segments=False, rough=False)
     no, yes, nothing = np.zeros(1, bool), np.ones(1, bool), np.zeros_like(spectrum)
     false_calls = FalseCalls(nothing, nothing, nothing, no)
     expected = expected_calls(

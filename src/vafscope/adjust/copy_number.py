@@ -11,6 +11,9 @@ from vafscope.genome.builds import GenomeExtent
 from vafscope.support.arrays import Integers, Texts
 from vafscope.support.errors import InputError
 
+# No chromosome is longer than this many bits can count.
+_POSITION_BITS = 41
+
 
 def assume_diploid(mutations: Mutations) -> Mutations:
     """Autosomes become 1+1. The other chromosomes stay unknown."""
@@ -43,7 +46,20 @@ def in_segments(mutations: Mutations, segments: Segments) -> tuple[Mutations, bo
     if segments.gaps:
         baseline = (layers == 0) & mutations.autosomal
         total[baseline], minor[baseline] = segments.gaps
-    return replace(mutations, total_cn=total, minor_cn=minor, subclonal_cn=subclonal == 1), bool(layers.any())
+    start, end = np.where(agreed, _spans(mutations, segments), UNKNOWN)
+    found = {"total_cn": total, "minor_cn": minor, "subclonal_cn": subclonal == 1}
+    return replace(mutations, **found, segment_start=start, segment_end=end), bool(layers.any())
+
+
+def _spans(mutations: Mutations, segments: Segments) -> Integers:
+    """Rows of starts and ends. Where segments overlap, they run from the last start to the furthest end."""
+    chromosome = mutations.assembly.indexed(np.append(segments.chrom, mutations.chromosomes[0]))[1]
+    offsets = chromosome.astype(np.int64) << _POSITION_BITS
+    of_segments, of_sites = offsets[: len(segments.chrom)], offsets[len(segments.chrom) :][mutations.chromosomes[1]]
+    order = np.argsort(of_segments + segments.start, kind="stable")
+    starts, ends = (of_segments + segments.start)[order], np.maximum.accumulate((of_segments + segments.end)[order])
+    last = starts.searchsorted(of_sites + mutations.pos, side="right") - 1
+    return np.array([starts[last], ends[last]]) - of_sites
 
 
 def _check_builds(mutations: Mutations, contig_lengths: Mapping[str, int], segments: Segments) -> None:

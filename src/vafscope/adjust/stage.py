@@ -65,8 +65,8 @@ def adjust(
     if purity is not None and (regions := _leave_out_odd_regions(mutations, use, purity)):
         purity = fixed or _checked_purity(mutations, use, facts.purity)
         notes.append(
-            "These regions were left out, because their VAFs differ from the rest of the genome, as an unreported "
-            f"copy-number change makes them: {', '.join(regions)}."
+            "These regions were left out of the verdict, because their VAFs differ from the rest of the genome, as "
+            f"an unreported copy-number change makes them: {', '.join(regions)}."
         )
         odd, kept = np.sum(use == Use.SUSPECTED_COPY_NUMBER_CHANGE), np.sum(use == Use.USED)
         if odd > _MAX_ODD_SHARE * (odd + kept) and not source.doubt:
@@ -93,7 +93,7 @@ def _with_tumour_copies(calls: Calls, segments: Segments | None, given: bool, no
         ]
     elif not given:
         mutations = assume_diploid(mutations)
-        notes.append("No copy number was given, so the autosomes were taken as 1+1.")
+        notes.append("No copy number was given. The verdict assumes 1+1, and the cell fractions allow for changes.")
     if mutations.on("").all():
         notes.append("The mutations have no chromosomes, so a peak could not be tested for spread over the genome.")
     return mutations
@@ -108,7 +108,7 @@ def _karyotype(
         if sex:
             notes.append(f"No sex was given. The mutations on X and Y show it as {sex}.")
         elif mutations.on("X").any():
-            notes.append("No sex was given and the data do not show it, so mutations on X have no cell fraction.")
+            notes.append("No sex was given and the data do not show it, so the cell fractions on X allow for either.")
     inferred = facts.sex is None and sex is not None
     return Karyotype(
         ploidy=facts.ploidy, doublings=facts.doublings, copy_number_given=given, sex=sex, sex_inferred=inferred

@@ -24,13 +24,14 @@ from vafscope.api.values import (
     named_figure,
     read_options,
 )
-from vafscope.cluster.stage import Clustered
+from vafscope.clones.stage import Clustered
 from vafscope.core.options import ClusteringMethod
 from vafscope.core.result import Result, Structural
 from vafscope.core.samples import Sample
 from vafscope.files.reading import forget_pipes
 from vafscope.files.writing import write_text
 from vafscope.read.facts import stated_facts
+from vafscope.report.clone_table import sample_clone_lines
 from vafscope.report.pages import sample_page
 from vafscope.report.sample_charts import sample_charts
 from vafscope.report.structural import structural_lines
@@ -70,6 +71,11 @@ class Analysis(WithSpectra):
     def mutations(self) -> "pd.DataFrame":
         """The columns of `mutations.tsv.gz`, in the order of the input, less the rows that had no usable counts."""
         return frame(mutation_lines(self._clustered))
+
+    @property
+    def clones(self) -> "pd.DataFrame":
+        """The columns of `clones.tsv`."""
+        return frame(sample_clone_lines(self.result))
 
     @property
     def structural(self) -> "pd.DataFrame":
@@ -126,7 +132,7 @@ def analyse(
         segments: A DataFrame with `chrom`, `start`, `end`, `major_cn` and `minor_cn`, or a segment file.
         structural: A VCF of structural calls, to be placed in their clones.
         time: When the biopsy was taken, for `analyse_patient`: a number or a date.
-        fixed_purity: Use the purity as it is. Otherwise enough mutations can move it.
+        fixed_purity: Use the purity as it is. Otherwise it is the prior of the fitted one.
         accept_filters: Flags that do not fail a call.
         columns: The table's own names for columns, as in `{"alt_reads": "t_alt", "depth": "t_cov"}`.
         autosomes: Their number or their names, where the files do not show them.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vafscope.cluster.stage import Clustered
+from vafscope.clones.stage import Clustered
 from vafscope.core.clones import CLONAL
 from vafscope.core.mutations import UNKNOWN, texts
 from vafscope.support.arrays import Flags, Floats, Texts

@@ -13,7 +13,9 @@ def root_edges(first: float, last: float, bins: int) -> Floats:
     return np.linspace(first, last, bins + 1) ** 2
 
 
-def spread_histogram(alt_reads: Integers, full_reads: Floats, weights: Integers, edges: Floats) -> Floats:
+def spread_histogram(
+    alt_reads: Integers | Floats, full_reads: Floats, weights: Integers | Floats, edges: Floats
+) -> Floats:
     """Weighted histogram of `alt_reads / full_reads`, with each count k spread over k - 1/2 to k + 1/2.
 
     Whole read counts would otherwise leave a comb in the histogram.

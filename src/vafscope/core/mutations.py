@@ -12,6 +12,7 @@ from vafscope.genome.builds import highest_positions
 from vafscope.support.arrays import Flags, Integers, Texts, flagged
 
 UNKNOWN = -1
+_UPPER_CASE = ~np.uint32(ord("a") - ord("A"))  # as a mask for a letter's code
 
 
 def texts(values: Sequence[str]) -> Texts:
@@ -35,6 +36,8 @@ class Mutations:
     total_cn: Integers
     minor_cn: Integers
     subclonal_cn: Flags
+    segment_start: Integers  # of the copy-number segment that holds it
+    segment_end: Integers
     gene: Texts  # set only for mutations that change a protein
     protein_change: Texts
     mutation_id: Texts  # as the file gives it
@@ -49,7 +52,7 @@ class Mutations:
         blank, unknown, no = np.full(size, "", object), np.full(size, UNKNOWN, np.int16), np.zeros(size, bool)
         columns = {
             **dict.fromkeys(("chrom", "ref", "alt", "gene", "protein_change", "mutation_id", "context"), blank),
-            **dict.fromkeys(("pos", "total_cn", "minor_cn", "normal_cn"), unknown),
+            **dict.fromkeys(("pos", "total_cn", "minor_cn", "normal_cn", "segment_start", "segment_end"), unknown),
             **dict.fromkeys(("in_normal", "subclonal_cn", "in_population"), no),
             **known,
         }
@@ -78,6 +81,18 @@ class Mutations:
     def known_by_id(self) -> Flags:
         """Those that have an id, and lack a position or an allele."""
         return (self.mutation_id != "") & ((self.pos == UNKNOWN) | (self.alt == ""))
+
+    @cached_property
+    def changes(self) -> np.ndarray:
+        """The first base of each allele, as two capitals."""
+        ref, alt = (alleles.astype("U1").view(np.uint32) & _UPPER_CASE for alleles in (self.ref, self.alt))
+        return np.column_stack([ref, alt]).view("U2")[:, 0]
+
+    @property
+    def damage_classes(self) -> tuple[Flags, Flags]:
+        """The C>T changes, as formalin makes them, and the C>A changes, as oxidation does."""
+        change = self.changes
+        return self.is_snv & ((change == "CT") | (change == "GA")), self.is_snv & ((change == "CA") | (change == "GT"))
 
     @cached_property
     def chromosomes(self) -> tuple[list[str], Integers]:

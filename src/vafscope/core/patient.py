@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from vafscope.core.clones import DISCLAIMED, Origin
 from vafscope.core.result import Interval, Provenance, Record
 
 Fate = Literal["swept", "grew", "shrank", "absent", "cannot tell"]
@@ -16,7 +17,10 @@ class JoinedBiopsy(Record):
     sample: str
     time: str | None = None  # as the sheet gives it
     elapsed: float | None = None  # since the first biopsy; in days, if the times are dates
-    purity: float  # after checking it against the trunk
+    purity: float  # as the joint fit has it
+    purity_lo: float | None = None
+    purity_hi: float | None = None
+    coverage: float = 1.0  # the share of the other biopsies' territory that it is inferred to cover
     called_apart: bool  # a mutation that its file omits is taken to be under its calling threshold
     counted: int = 0  # sites whose reads were counted from its BAM or CRAM
     private: int  # mutations seen in no other biopsy
@@ -26,6 +30,7 @@ class JoinedBiopsy(Record):
 
 class Clone(Record):
     name: str
+    origin: Origin = "open"
     parent: str | None
     parents: dict[str, float]  # the support of each plausible parent
     mutations: int
@@ -89,7 +94,7 @@ class SharedJunction(Record):
 
 
 class Patient(BaseModel):
-    format_version: Literal[1] = 1
+    format_version: Literal[1, 2] = 2
     vafscope_version: str
     patient: str
     samples: list[str]  # all that were given and had not failed
@@ -100,9 +105,15 @@ class Patient(BaseModel):
     biopsies: list[JoinedBiopsy] = []  # in order of time
     clones: list[Clone] = []  # each follows its parent
     tail_mutations: int = 0
-    site_spread: float | None = None
+    site_spread: float | None = None  # of a site's VAF around its clone's, as a share of it; only in version 1
+    dispersion: float | None = None  # of the reads, were the biopsies pure
     read_error: float | None = None
     changes: list[Change] = []
     own_subclones: list[OwnSubclone] = []
     junctions: list[SharedJunction] = []
     provenance: Provenance = Provenance()
+
+    @property
+    def claimed(self) -> list[Clone]:
+        """The clones that neither drift nor an artefact explains. They come first."""
+        return [clone for clone in self.clones if clone.origin not in DISCLAIMED]

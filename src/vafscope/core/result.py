@@ -1,10 +1,12 @@
 """The record of one sample. Each stage fills in its part, and the finished record is `result.json`."""
 
+from collections.abc import Iterable
 from types import ModuleType
 from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from vafscope.core.clones import Origin
 from vafscope.genome.assembly import HUMAN, Assembly
 
 Call = Literal["selection", "neutral", "inconclusive", "not_assessable", "failed"]
@@ -33,6 +35,11 @@ class Estimate(Record):
     quantiles: list[float] = []  # at 1%, 3%, ..., 99%
     mostly_prior: bool = False  # the data hardly narrowed it
 
+    def scaled(self, factor: float, highest: float) -> "Estimate":
+        ends = (self.value, self.lo, self.hi, *self.quantiles)
+        value, lo, hi, *quantiles = (float(f"{min(each * factor, highest):.5g}") for each in ends)
+        return Estimate(value=value, lo=lo, hi=hi, quantiles=quantiles, mostly_prior=self.mostly_prior)
+
 
 class Interval(Record):
     """An estimate and its 89% interval."""
@@ -40,6 +47,12 @@ class Interval(Record):
     value: float
     lo: float
     hi: float
+
+    @classmethod
+    def of(cls, ends: Iterable[float]) -> Self:
+        """From the estimate and the two ends, as fractions."""
+        value, lo, hi = (round(float(each), 4) for each in ends)
+        return cls(value=value, lo=lo, hi=hi)
 
 
 class Source(Record):
@@ -62,13 +75,22 @@ class Purity(Record):
     used: float | None
     origin: Literal["given", "corrected", "fitted"]
     fixed: bool = False  # the user asked that the given one be used as it is
+    lo: float | None = None  # the 89% interval of the used one, once the clones are fitted
+    hi: float | None = None
 
     @classmethod
-    def of(cls, given: float | None, used: float | None, fixed: bool = False) -> Self:
+    def of(
+        cls,
+        given: float | None,
+        used: float | None,
+        fixed: bool = False,
+        lo: float | None = None,
+        hi: float | None = None,
+    ) -> Self:
         if given is None:
-            return cls(given=None, used=used, origin="fitted")
+            return cls(given=None, used=used, origin="fitted", lo=lo, hi=hi)
         moved = used is not None and abs(used / given - 1) > _PURITY_TOLERANCE
-        return cls(given=given, used=used, origin="corrected" if moved else "given", fixed=fixed)
+        return cls(given=given, used=used, origin="corrected" if moved else "given", fixed=fixed, lo=lo, hi=hi)
 
 
 class Karyotype(Record):
@@ -79,7 +101,7 @@ class Karyotype(Record):
     copy_number_given: bool = False
     sex: Sex | None = None
     sex_inferred: bool = False
-    taken_as_doubled: bool = False  # no copy number was given, and mutations were assigned as on 2+2 copies
+    taken_as_doubled: bool = False  # no copy number was given, and the genome is probably doubled
 
 
 class Evidence(Record):
@@ -135,6 +157,14 @@ class Prediction(Record):
     states: dict[str, float] = {}  # the probability of each of `HIDDEN_STATES`
 
 
+class SampleClone(Record):
+    name: str  # one of `CLONE_NAMES`
+    origin: Origin
+    mutations: int  # those whose likeliest clone it is
+    expected_mutations: float | None = None  # the sum of all mutations' probabilities
+    cell_fraction: Interval
+
+
 class Fit(Record):
     """The histogram of corrected VAF, and the mutations that each component expects in its bins."""
 
@@ -146,7 +176,7 @@ class Fit(Record):
     method: str
     # The log likelihood gained by more overdispersion than the model was trained on.
     excess_noise: float = 0.0
-    # The same two measures for a fit without subclones, which is made only to check a call of selection.
+    # Only version 1 has these: the same two measures for a fit without subclones.
     neutral_misfit: float | None = None
     neutral_excess_noise: float | None = None
 
@@ -211,7 +241,7 @@ class Provenance(Record):
 
 
 class Result(Record):
-    format_version: Literal[1] = 1
+    format_version: Literal[1, 2] = 2
     vafscope_version: str
     stage: Stage = "purity-adjust"
     sample: str
@@ -235,6 +265,8 @@ class Result(Record):
     prediction: Prediction | None = None
     thresholds: Thresholds | None = None
     stronger_data: str | None = None  # what would give the power for a verdict, where that is lacking
+    clones: list[SampleClone] = []  # the trunk, then the peaks from the highest
+    subclonal_share: float | None = None  # of the mutations, by their probabilities
     fit: Fit | None = None
     structural: Structural | None = None
     provenance: Provenance = Provenance()

@@ -5,7 +5,9 @@ import numpy as np
 from vafscope.support.arrays import Floats, Integers
 
 
-def one_copy_vaf(purity: float, total_copies: Floats | Integers | float, normal_copies: int = 2) -> Floats:
+def one_copy_vaf(
+    purity: Floats | float, total_copies: Floats | Integers | float, normal_copies: Floats | Integers | int = 2
+) -> Floats:
     """The VAF of a mutation that is on one copy in every tumour cell."""
     return np.asarray(purity / (purity * total_copies + normal_copies * (1 - purity)))
 

@@ -34,8 +34,6 @@ _MAX_NOVELTY = 1.0
 _MAX_MISFIT = 0.08
 # Gains in log likelihood from noise beyond the training range: 20 to 1 voids the estimates, and 3 to 1 a call.
 _CLEAR_EXCESS_NOISE, _SOME_EXCESS_NOISE = 3.0, 1.0
-# A fit without subclones is as good if it leaves only this much more unexplained.
-_AS_GOOD_A_FIT = 0.01
 # A rival that is likelier than not withholds `neutral`, since it could also hide a subclone. Where the data leave the
 # question open, a rival is named from the second probability.
 _LIKELY_RIVAL, _POSSIBLE_RIVAL = 0.5, 0.25
@@ -235,9 +233,7 @@ def _clonal_peak_is_unclear(result: Result) -> bool:
 
 def _noise_explains_it(fit: Fit) -> str | None:
     """A network takes a clonal peak that is wider than any in its training for two peaks."""
-    assert fit.neutral_misfit is not None and fit.neutral_excess_noise is not None
-    noisy_and_neutral = fit.neutral_excess_noise > 0 and fit.neutral_misfit < fit.misfit + _AS_GOOD_A_FIT
-    if fit.excess_noise <= _SOME_EXCESS_NOISE and not noisy_and_neutral:
+    if fit.excess_noise <= _SOME_EXCESS_NOISE:
         return None
     return (
         "The histogram suggests a subclone, but it may only be read counts that vary more than the model "

@@ -6,6 +6,7 @@ import numpy as np
 
 from vafscope.adjust.stage import Adjusted
 from vafscope.adjust.usable import Use
+from vafscope.assay.counts import USUAL_DEPTHS
 from vafscope.core.count_groups import CountGroups
 from vafscope.core.histogram import root_edges, spread_histogram
 from vafscope.core.vaf_scale import scale_ratio, vaf_scale
@@ -17,13 +18,10 @@ from vafscope.support.arrays import Flags, Floats
 ROOT_STEP, FINE_BINS, MARK_WIDTH, CHROMOSOME_WIDTH = 0.01, 128, 4, 8
 TALLY_EDGES = root_edges(0, ROOT_STEP * FINE_BINS, FINE_BINS)
 MARKS = ("low_depth", "high_depth", "c_to_t", "c_to_a", "in_population")
-# In real clonal peaks, sites outside this range of their segment's median depth stray several times as often.
-USUAL_DEPTHS = (0.75, 1.3)
 # Fewer mutations of one copy number have too unsteady a median, and are held against the whole sample's.
 _MIN_FOR_A_MEDIAN = 20
 # The network knows how unevenly chance fills about this many chromosomes, so a species with more shares the bins.
 _CHROMOSOME_BINS = 23
-_UPPER_CASE = ~np.uint32(ord("a") - ord("A"))  # as a mask for a letter's code
 
 
 class Tallies(NamedTuple):
@@ -61,13 +59,10 @@ def tally(adjusted: Adjusted, purity: float) -> Tallies:
         return spread_histogram(groups.alt_reads, effective_depth, sizes, TALLY_EDGES[::width])
 
     relative_depth = _relative_depth(groups, effective_depth)[group]
-    ref, alt = (alleles.astype("U1").view(np.uint32) & _UPPER_CASE for alleles in (mutations.ref, mutations.alt))
-    change = np.column_stack([ref, alt]).view("U2")[:, 0]
     marks = (
         relative_depth < USUAL_DEPTHS[0],
         relative_depth > USUAL_DEPTHS[1],
-        (change == "CT") | (change == "GA"),
-        (change == "CA") | (change == "GT"),
+        *mutations.damage_classes,
         mutations.in_population,
     )
     names, chromosome = mutations.chromosomes
@@ -87,7 +82,7 @@ def tally(adjusted: Adjusted, purity: float) -> Tallies:
         stated_ploidy=np.array([karyotype.ploidy or np.nan]),
         stated_doubled=np.array([np.nan if doubled is None else float(doubled)]),
         # A table that gives every mutation the same two bases has made them up.
-        has_alleles=np.array([(change != change[0]).any() and alt.all()]),
+        has_alleles=np.array([(mutations.changes != mutations.changes[0]).any() and (mutations.alt != "").all()]),
         has_chromosomes=np.array([len(names) > 1 and "" not in names]),
         has_population=np.array([mutations.in_population.any()]),
         vaf_scale=float(vaf_scale(purity, copies)),

@@ -54,6 +54,12 @@ def whole_cells(column: Integers) -> list[str]:
     return ["NA" if cell == "-1" else cell for cell in cells] if (column == UNKNOWN).any() else cells
 
 
+def repeated_cells(column: Integers) -> list[str]:
+    """As `whole_cells`, for a column with few distinct values."""
+    values, index = np.unique(column, return_inverse=True)
+    return np.array(whole_cells(values), object)[index].tolist()
+
+
 def number_cells(column: Floats) -> list[str]:
     """With four decimals. The usual values are formatted once for all tables."""
     steps = np.rint(column * 10**_DECIMALS)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from vafscope.core.clones import DISCLAIMED
 from vafscope.core.patient import TAIL, Clone, JoinedBiopsy, OwnSubclone, Reading
 from vafscope.core.result import Result
 from vafscope.patient.changes import SWEPT
@@ -23,9 +24,10 @@ def own_subclones(
             if not len(members) or result.call == "not_assessable":
                 continue
             shares = np.bincount(members[members != TAIL], minlength=len(clones)) / len(members)
-            holders = [clone for clone, share in zip(clones, shares, strict=True) if share >= _LEAST_SHARE]
+            claimed = np.array([clone.origin not in DISCLAIMED for clone in clones])
+            holders = [clones[index] for index in np.flatnonzero(claimed & (shares >= _LEAST_SHARE)).tolist()]
             alike = [clone for clone in holders if abs(clone.fractions[column].value - fraction) <= _NEAR]
-            reading, explanation = _reading(alike, column, biopsies, float(np.mean(members == TAIL)))
+            reading, explanation = _reading(alike, column, biopsies, float(1 - shares @ claimed))
             yield OwnSubclone(
                 sample=result.sample,
                 rank=rank,
@@ -36,12 +38,22 @@ def own_subclones(
             )
 
 
+def mark_selected(clones: Sequence[Clone], subclones: Sequence[OwnSubclone], results: Sequence[Result]) -> None:
+    """An open clone is under selection if a biopsy calls it so, and no mixing of regions explains that."""
+    calls = {result.sample: result.call for result in results}
+    borne_out = (own for own in subclones if own.reading == "agrees" and calls[own.sample] == "selection")
+    selected = {name for own in borne_out for name in own.clones}
+    for clone in clones:
+        if clone.name in selected and clone.origin == "open":
+            clone.origin = "selection"
+
+
 def _reading(
     alike: Sequence[Clone], column: int, biopsies: Sequence[JoinedBiopsy], in_tail: float
 ) -> tuple[Reading, str]:
     if not alike:
         if in_tail > 0.5:
-            return "tail", "The joint fit takes most of its mutations for neutral lineages."
+            return "tail", "The joint fit takes most of its mutations for neutral lineages or artefacts."
         return "differs", "No joint clone lies there, so it is not borne out."
     same_time = [other for other, biopsy in enumerate(biopsies) if biopsy.elapsed == biopsies[column].elapsed]
     for clone in alike:

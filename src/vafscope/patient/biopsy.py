@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from vafscope.adjust.usable import Use
-from vafscope.cluster.stage import Clustered
+from vafscope.clones.stage import Clustered
 from vafscope.core.mutations import UNKNOWN, Mutations, texts
 from vafscope.core.result import Result
 from vafscope.support.arrays import Integers, Texts
@@ -23,7 +23,7 @@ class Biopsy:
     keys: np.ndarray
     mutations: Mutations
     use: Integers
-    clone: Integers  # in the biopsy's own fit: an index into `CLONES`, or `UNKNOWN`
+    clone: Integers  # in the biopsy's own fit: an index into `CLONE_NAMES`, or `UNKNOWN`
 
     @classmethod
     def of(cls, clustered: Clustered) -> "Biopsy":

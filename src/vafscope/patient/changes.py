@@ -6,11 +6,10 @@ from math import hypot, log
 
 import numpy as np
 
+from vafscope.assay.counts import Counts
+from vafscope.clones.joint import JointFit
 from vafscope.core.patient import Change, Clone, Fate, JoinedBiopsy
 from vafscope.core.result import Interval
-from vafscope.patient.counts import JointCounts
-from vafscope.patient.joint import JointFit
-from vafscope.patient.matching import observed_fractions
 
 # A clone has swept if it is in this share of the cells. It is absent if it cannot be in more than the second.
 SWEPT, _ABSENT = 0.85, 0.05
@@ -19,13 +18,13 @@ MAX_COMPARED_BIOPSIES = 30
 
 
 def changes(
-    biopsies: Sequence[JoinedBiopsy], clones: Sequence[Clone], counts: JointCounts, fit: JointFit
+    biopsies: Sequence[JoinedBiopsy], clones: Sequence[Clone], counts: Counts, fit: JointFit
 ) -> Iterator[Change]:
     """Of every clone but the trunk, which is always in all cells."""
     columns = range(len(biopsies))
     pairs = permutations(columns, 2) if len(biopsies) <= MAX_COMPARED_BIOPSIES else pairwise(columns)
     with_reads, measured = counts.alt_reads > 0, counts.depth > 0
-    in_most_cells = np.nan_to_num(observed_fractions(counts, fit.purities)) > 0.5
+    in_most_cells = np.nan_to_num(counts.observed_fractions(fit.purities)) > 0.5
     kinds = np.array([with_reads, measured & ~with_reads, ~measured, in_most_cells])
     tallies = [kinds[:, fit.clone == index].sum(axis=1).T.tolist() for index in range(len(clones))]
     for first, second in pairs:

@@ -6,7 +6,7 @@ import numpy as np
 
 from vafscope.genome.builds import BUILDS, GenomeExtent
 from vafscope.patient.biopsy import Biopsy
-from vafscope.patient.matching import Matched, observed_fractions
+from vafscope.patient.matching import Matched
 from vafscope.support.arrays import Floats
 
 # A mutation counts as shared if it is in this share of the cells of both biopsies, by its own reads.
@@ -18,7 +18,7 @@ _LEAST_SHARED = 0.01
 def related(biopsies: Sequence[Biopsy], matched: Matched, purities: Floats) -> tuple[list[int], list[str]]:
     """The largest group of biopsies that share a trunk, and why each other one is left out."""
     counts = matched.counts
-    common = (np.nan_to_num(observed_fractions(counts, purities)) >= _MOST_CELLS) & (counts.alt_reads >= _LEAST_READS)
+    common = (np.nan_to_num(counts.observed_fractions(purities)) >= _MOST_CELLS) & (counts.alt_reads >= _LEAST_READS)
     shared = common.T.astype(np.float32) @ common.astype(np.float32)
     own = shared.diagonal()
     linked = (shared > _LEAST_SHARED * np.minimum(own, own[:, None])) | np.eye(len(own), dtype=bool)

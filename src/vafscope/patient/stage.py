@@ -1,25 +1,26 @@
 """The patient stage."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vafscope.cluster.stage import Clustered
+from vafscope.clones.joint import JointFit, fit_jointly
+from vafscope.clones.priors import Stated
+from vafscope.clones.stage import Clustered
+from vafscope.core.clones import MAX_CLONES
 from vafscope.core.patient import TAIL, Clone, JoinedBiopsy, Patient
 from vafscope.core.quantities import SPREADS_TO_THE_END
 from vafscope.core.result import Interval, Provenance, Result
 from vafscope.core.territory import Territory
-from vafscope.patient.agreement import own_subclones
+from vafscope.patient.agreement import mark_selected, own_subclones
 from vafscope.patient.answer import answer
 from vafscope.patient.biopsy import Biopsy
 from vafscope.patient.changes import MAX_COMPARED_BIOPSIES, changes
-from vafscope.patient.joint import JointFit, fit_jointly
+from vafscope.patient.coverage import called_apart, inferred_coverage
+from vafscope.patient.junctions import shared_junctions
 from vafscope.patient.kinship import related
-from vafscope.patient.matching import Matched, ReadCounter, match, observed_fractions
-from vafscope.patient.search import MAX_CLONES
-from vafscope.patient.structural import shared_junctions
-from vafscope.patient.thresholds import called_apart
+from vafscope.patient.matching import Matched, ReadCounter, match
 from vafscope.patient.times import elapsed_times
 from vafscope.support.arrays import Floats
 from vafscope.support.errors import InputError
@@ -32,8 +33,6 @@ _PLAUSIBLE = 0.02
 _SEEN_READS, _ERROR_RANGE = 2, 5
 # A purity that moves by more than this share is noted, since copy-number tools differ by less.
 _PURITY_MOVED = 0.05
-# Mutations above this fraction in every biopsy are shared. The fit can mend a purity that puts them in this range.
-_SHARED_FRACTION, _BORNE_OUT = 0.4, (0.75, 1.35)
 
 
 @dataclass(frozen=True)
@@ -72,26 +71,31 @@ def join_biopsies(
         return Joined(record)
 
     matched = match(biopsies, [counters.get(biopsy.name) for biopsy in biopsies], targets)
-    fixed = np.array([bool(biopsy.result.purity and biopsy.result.purity.fixed) for biopsy in biopsies])
-    fit = fit_jointly(matched.counts, _starting_purities(biopsies, matched), fixed)
+    guesses = _purities(biopsies)
+    # Stated targets, and counts at every site, leave nothing to infer.
+    to_infer = called_apart(matched.counts) & [biopsy.name not in targets for biopsy in biopsies]
+    coverage = np.where(to_infer, inferred_coverage(matched.sites, matched.counts, guesses), 1)
+    matched = _with_coverage(matched, coverage)
+    fit = fit_jointly(matched.sites, matched.counts, [Stated.of(biopsy.result) for biopsy in biopsies], guesses)
 
     elapsed = _elapsed(biopsies, record.notes)
     order = np.lexsort(([record.samples.index(biopsy.name) for biopsy in biopsies], [time or 0 for time in elapsed]))
     biopsies, elapsed = [biopsies[column] for column in order], [elapsed[column] for column in order]
-    matched = matched.of_biopsies(order)
-    fit = fit._replace(fractions=fit.fractions[:, order], spreads=fit.spreads[:, order], purities=fit.purities[order])
+    matched, fit = matched.of_biopsies(order), fit.of_biopsies(order)
 
-    record.biopsies = _joined_biopsies(biopsies, elapsed, matched, fit)
+    record.biopsies = _joined_biopsies(biopsies, elapsed, coverage[order], matched, fit)
     record.clones = [_clone(fit, index) for index in range(len(fit.fractions))]
     record.tail_mutations = int(np.sum(fit.clone == TAIL))
-    record.site_spread, record.read_error = round(fit.noise.spread, 4), round(fit.noise.error, 5)
-    record.changes = list(changes(record.biopsies, record.clones, matched.counts, fit))
+    assay = fit.assays[0]
+    record.dispersion, record.read_error = float(f"{assay.dispersion / assay.purity:.2g}"), round(assay.error, 5)
     results = [biopsy.result for biopsy in biopsies]
     record.own_subclones = list(own_subclones(results, record.biopsies, record.clones, matched.own_clone, fit.clone))
+    mark_selected(record.clones, record.own_subclones, results)
+    record.changes = list(changes(record.biopsies, record.claimed, matched.counts, fit))
     record.junctions = shared_junctions(results, fit)
     for clone in record.clones:
         clone.structural = sum(junction.clone == clone.name for junction in record.junctions)
-    record.answer = answer(record.biopsies, record.clones, record.changes)
+    record.answer = answer(record.biopsies, record.claimed, record.changes)
     record.notes += _notes(record, biopsies, matched, fit)
     return Joined(record, matched, fit)
 
@@ -108,9 +112,7 @@ def _usable(biopsies: Iterable[Biopsy], warnings: list[str]) -> list[Biopsy]:
                 f"'{biopsy.name}' has no variant reads, so no tumour cells are seen in it, and it is left out."
             )
         elif biopsy.purity is None:
-            warnings.append(
-                f"'{biopsy.name}' has too few mutations to fit a purity, so it is left out. Give its purity."
-            )
+            warnings.append(f"'{biopsy.name}' has no somatic mutation on a chromosome, so it is left out.")
         else:
             usable.append(biopsy)
     return usable
@@ -120,17 +122,9 @@ def _purities(biopsies: Sequence[Biopsy]) -> Floats:
     return np.array([biopsy.purity for biopsy in biopsies])
 
 
-def _starting_purities(biopsies: Sequence[Biopsy], matched: Matched) -> Floats:
-    """The given purity where the shared mutations bear it out. Alone, a biopsy with a tiny trunk can mislead."""
-    used, counts = _purities(biopsies), matched.counts
-    given = np.array([(biopsy.result.purity and biopsy.result.purity.given) or biopsy.purity for biopsy in biopsies])
-    shared = counts[observed_fractions(counts, used).min(axis=1) > _SHARED_FRACTION]
-    if not len(shared):
-        return used
-    fractions = observed_fractions(shared, given)
-    on_one_copy = fractions / np.rint(fractions).clip(1, shared.major_cn)
-    highest = np.quantile(on_one_copy, 0.75, axis=0)
-    return np.where((highest > _BORNE_OUT[0]) & (highest < _BORNE_OUT[1]), given, used)
+def _with_coverage(matched: Matched, coverage: Floats) -> Matched:
+    covered = (matched.counts.covered * coverage).astype(np.float32)
+    return matched._replace(counts=replace(matched.counts, covered=covered))
 
 
 def _elapsed(biopsies: Sequence[Biopsy], notes: list[str]) -> Sequence[float | None]:
@@ -142,25 +136,29 @@ def _elapsed(biopsies: Sequence[Biopsy], notes: list[str]) -> Sequence[float | N
 
 
 def _joined_biopsies(
-    biopsies: Sequence[Biopsy], elapsed: Sequence[float | None], matched: Matched, fit: JointFit
+    biopsies: Sequence[Biopsy], elapsed: Sequence[float | None], coverage: Floats, matched: Matched, fit: JointFit
 ) -> list[JoinedBiopsy]:
-    errors = _ERROR_RANGE * fit.noise.error * matched.counts.depth.clip(min=0)
+    errors = _ERROR_RANGE * np.array([assay.error for assay in fit.assays]) * matched.counts.depth.clip(min=0)
     seen, apart = matched.counts.alt_reads >= _SEEN_READS + np.floor(errors), called_apart(matched.counts)
     reach = seen.sum(axis=1, keepdims=True)
     private, everywhere = ((seen & (reach == count)).sum(axis=0) for count in (1, len(biopsies)))
+    purities = [[float(f"{end:.4g}") for end in ends] for ends in fit.purity]
     return [
         JoinedBiopsy(
             sample=biopsy.name,
             time=biopsy.result.time,
             elapsed=elapsed[column],
-            purity=round(float(fit.purities[column]), 4),
+            purity=purity,
+            purity_lo=lo,
+            purity_hi=hi,
+            coverage=round(float(coverage[column]), 4),
             called_apart=bool(apart[column]),
             counted=int(matched.counted[column]),
             private=int(private[column]),
             shared=int(seen[:, column].sum() - private[column] - everywhere[column]),
             everywhere=int(everywhere[column]),
         )
-        for column, biopsy in enumerate(biopsies)
+        for column, (biopsy, (purity, lo, hi)) in enumerate(zip(biopsies, purities, strict=True))
     ]
 
 
@@ -173,6 +171,7 @@ def _clone(fit: JointFit, index: int) -> Clone:
     ]
     return Clone(
         name=str(index + 1),
+        origin=fit.origins[index],
         parent=str(parent + 1) if index else None,
         parents={str(other + 1): round(float(support[other]), 3) for other in plausible},
         mutations=int(np.sum(fit.clone == index)),
@@ -195,16 +194,12 @@ def _notes(record: Patient, biopsies: Sequence[Biopsy], matched: Matched, fit: J
             "Some biopsies were called apart, so a mutation that one does not list is taken to be under its calling "
             "threshold. A `bam` column, or joint calling, would show smaller clones."
         )
-    if record.tail_mutations:
-        notes.append(
-            "A clone that is in under half of the cells of every biopsy, and has few mutations, cannot be told from a "
-            "neutral lineage. Such mutations are counted with the tails."
-        )
-    if misplaced := int(np.isnan(fit.p_clone).sum()):
-        notes.append(
-            f"{misplaced:,} mutations form peaks that fit no tree, as poor mapping and unreported copy number do. "
-            "They are counted with the smallest clone that could hold them, and have no p_clone."
-        )
+    notes += [
+        f"'{biopsy.sample}' lists only {biopsy.coverage:.0%} of another biopsy's clonal mutations, so it is "
+        "taken to cover a smaller territory, as an exome or a panel does. Its `targets` would settle that."
+        for biopsy in record.biopsies
+        if biopsy.coverage < 1
+    ]
     if matched.in_normal:
         notes.append(f"Left out, since a matched normal carries them: {matched.in_normal:,} mutations.")
     if len(biopsies) > MAX_COMPARED_BIOPSIES:

@@ -5,10 +5,10 @@ from typing import get_args
 
 import numpy as np
 
-from vafscope.cluster.stage import Clustered
+from vafscope.clones.stage import Clustered
 from vafscope.cohort.genes import Gene
 from vafscope.cohort.stage import Cohort, Comparison, Group
-from vafscope.core.clones import CLONAL, CLONES
+from vafscope.core.clones import CLONAL, CLONE_NAMES
 from vafscope.core.mutations import texts
 from vafscope.core.result import Call
 from vafscope.files import tsv
@@ -16,7 +16,7 @@ from vafscope.report.summary import Row, interval_columns
 
 PROTEIN_COLUMNS = (
     *("sample", "patient", "group", "gene", "protein_change", "chrom", "pos", "ref", "alt"),
-    *("alt_reads", "depth", "clone", "p_clonal", "cell_fraction"),
+    *("alt_reads", "depth", "clone", "p_clonal", "cell_fraction", "cell_fraction_lo", "cell_fraction_hi"),
 )
 
 
@@ -35,7 +35,7 @@ def gene_lines(genes: Sequence[Gene]) -> Iterator[str]:
 
 def protein_text(clustered: Clustered) -> str:
     """One sample's rows of the table with `PROTEIN_COLUMNS`."""
-    result, mutations = clustered.result, clustered.adjusted.mutations
+    result, mutations, assignment = clustered.result, clustered.adjusted.mutations, clustered.assignment
     rows = np.flatnonzero((mutations.gene != "") & (mutations.alt_reads > 0))
     some, groups = mutations[rows], clustered.group[rows]
     cells = [
@@ -44,9 +44,11 @@ def protein_text(clustered: Clustered) -> str:
         tsv.whole_cells(some.pos),
         *map(tsv.text_cells, (some.ref, some.alt)),
         *map(tsv.whole_cells, (some.alt_reads, some.depth)),
-        texts([*CLONES, "NA"])[clustered.clone[rows]].tolist(),
-        tsv.number_cells(clustered.assignment.probabilities[groups, CLONAL]),
-        tsv.number_cells(clustered.assignment.cell_fraction[groups]),
+        texts([*CLONE_NAMES, "NA"])[clustered.clone[rows]].tolist(),
+        tsv.number_cells(assignment.probabilities[groups, CLONAL]),
+        tsv.number_cells(assignment.cell_fraction[groups]),
+        tsv.number_cells(assignment.cell_fraction_lo[groups]),
+        tsv.number_cells(assignment.cell_fraction_hi[groups]),
     ]
     return "".join(tsv.lines(dict(zip(PROTEIN_COLUMNS, cells, strict=True)), header=False))
 

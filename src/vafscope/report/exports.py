@@ -8,8 +8,8 @@ from html import escape
 import numpy as np
 
 from vafscope.adjust.usable import Use
-from vafscope.cluster.stage import Clustered
-from vafscope.core.clones import CLONES
+from vafscope.clones.stage import Clustered
+from vafscope.core.clones import CLONE_NAMES
 from vafscope.core.mutations import UNKNOWN, Mutations, texts
 from vafscope.core.result import Result
 from vafscope.files import tsv
@@ -22,10 +22,11 @@ _VCF_HEADER = """\
 ##source=vafscope
 ##INFO=<ID=t_alt_count,Number=1,Type=Integer,Description="Variant reads in the tumour">
 ##INFO=<ID=t_ref_count,Number=1,Type=Integer,Description="Other reads in the tumour">
-##INFO=<ID=CLONE,Number=1,Type=String,Description="Most probable of tail, subclone1 to subclone3, and clonal">
+##INFO=<ID=CLONE,Number=1,Type=String,Description="Most probable of clonal, tail, and the sample's subclones and peaks">
 ##INFO=<ID=CLONE_P,Number=4,Type=Float,Description="Probabilities of tail, subclone1, subclone2 and clonal">
 ##INFO=<ID=SUBCLONE3_P,Number=1,Type=Float,Description="Probability of subclone3, where it is above 0">
 ##INFO=<ID=CELL_FRACTION,Number=1,Type=Float,Description="Fraction of tumour cells that carry the mutation">
+##INFO=<ID=CELL_FRACTION_CI,Number=2,Type=Float,Description="Its 89% interval">
 ##INFO=<ID=MULTIPLICITY,Number=1,Type=Integer,Description="Mutated copies in each of those cells">
 """
 _CONTIG = re.compile(r"[0-9A-Za-z!$%&+./:;?@^_|~-][0-9A-Za-z!#$%&*+./:;=?@^_|~-]*").fullmatch
@@ -84,19 +85,17 @@ def vcf_records(clustered: Clustered, rows: Integers, places: Places) -> Iterato
 
 def _clone_info(clustered: Clustered, rows: Integers) -> list[str]:
     groups, index = np.unique(clustered.group[rows], return_inverse=True)
-    assignment = clustered.assignment
-    chances = assignment.probabilities[groups]
-    cells = [
-        tsv.number_cells(column)
-        for column in (*chances.T, assignment.cell_fraction[groups], assignment.multiplicity[groups])
-    ]
+    own = clustered.assignment.take(groups)
+    numbers = (*own.probabilities.T, own.cell_fraction, own.cell_fraction_lo, own.cell_fraction_hi, own.multiplicity)
     entries = [
         ""
-        if tail == "NA"
-        else f";CLONE={CLONES[best]};CLONE_P={tail},{one},{two},{clonal};CELL_FRACTION={share};MULTIPLICITY={copies}"
+        if best == UNKNOWN
+        else f";CLONE={CLONE_NAMES[best]};CLONE_P={tail},{one},{two},{clonal}"
+        + f";CELL_FRACTION={share};MULTIPLICITY={copies}"
+        + ("" if lo == "NA" else f";CELL_FRACTION_CI={lo},{hi}")
         + ("" if three == "0" else f";SUBCLONE3_P={three}")
-        for best, tail, one, two, three, clonal, share, copies in zip(
-            chances.argmax(axis=1).tolist(), *cells, strict=True
+        for best, tail, one, two, three, clonal, share, lo, hi, copies in zip(
+            own.clone.tolist(), *map(tsv.number_cells, numbers), strict=True
         )
     ]
     return texts(entries)[index].tolist()

@@ -1,19 +1,18 @@
 """The fitted histogram, large for a sample's page and small for the gallery."""
 
+import re
+
 import numpy as np
 
-from vafscope.core.clones import CLONES, SUBCLONES
 from vafscope.core.result import Fit, Result
 from vafscope.report.svg import BARS, COLOURS, INK, Chart
 from vafscope.support.arrays import Floats
 
-_NAMES = {"tail": "Neutral tail", "clonal": "Clonal"} | {CLONES[rank]: f"Subclone {rank}" for rank in SUBCLONES}
+_NAMES = {"tail": "Tail", "clonal": "Clonal"}
 
 
-def clone_name(clone: str, result: Result) -> str:
-    """A subclone that was not called is only a possibility."""
-    unsure = clone.startswith("subclone") and result.call != "selection"
-    return f"Possible {_NAMES[clone].lower()}" if unsure else _NAMES[clone]
+def clone_name(clone: str) -> str:
+    return _NAMES.get(clone) or re.sub(r"(?=\d)", " ", clone.capitalize(), count=1)
 
 
 def histogram_chart(result: Result, small: bool = False) -> Chart | None:
@@ -31,7 +30,7 @@ def histogram_chart(result: Result, small: bool = False) -> Chart | None:
     else:
         chart = Chart(title, (860, 340), (0, edges[-1]), (0, top), (56, 26, 14, 42))
     chart.bars(edges, observed, BARS)
-    if result.prediction:
+    if fit.components:
         curves = {clone: _per_bin(fit, expected, edges) for clone, expected in fit.components.items()}
         for clone, curve in curves.items():
             if len(visible := np.flatnonzero(curve > 0.004 * top)):
@@ -41,7 +40,7 @@ def histogram_chart(result: Result, small: bool = False) -> Chart | None:
                     chart.line(middles[span], curve[span], COLOURS[clone], 2)
         if not small:
             chart.line(middles, np.sum(list(curves.values()), axis=0), INK, 1, dashed=True)
-            parts = [(clone_name(clone, result).replace(" subclone", ""), COLOURS[clone]) for clone in curves]
+            parts = [(clone_name(clone), COLOURS[clone]) for clone in curves]
             chart.legend([("Observed", BARS), *parts, ("Whole fit", INK)], dashed="Whole fit")
     if observed.max() > top:
         _mark_cut_bars(chart, edges, observed, small)

@@ -11,10 +11,10 @@ import numpy as np
 from jinja2 import Environment, FileSystemBytecodeCache, PackageLoader, StrictUndefined
 from jinja2.bccache import Bucket
 
-from vafscope.cluster.stage import Clustered
+from vafscope.clones.stage import Clustered
 from vafscope.cohort.genes import Gene
 from vafscope.cohort.stage import Cohort
-from vafscope.core.clones import CLONAL, CLONES, SUBCLONES, TAIL
+from vafscope.core.clones import CLONAL, CLONE_NAMES, TAIL
 from vafscope.core.mutations import UNKNOWN
 from vafscope.core.outlook import remedies
 from vafscope.core.result import Result
@@ -35,6 +35,13 @@ CALL_NAMES = {
     "not_assessable": "Not assessable",
     "failed": "Failed",
 }
+ORIGINS = {
+    "trunk": "In every tumour cell",
+    "selection": "Under selection",
+    "drift": "Neutral drift explains it",
+    "artefact": "Probably an artefact",
+    "open": "Its cause is open",
+}
 _MAX_CHANGES_PER_CLONE, _MAX_OTHER_GENES = 100, 20
 # Rows that the cohort's table lays out at first, and histograms that its gallery draws. More would make the page slow.
 SHOWN_SAMPLES = 300
@@ -47,6 +54,8 @@ class ProteinChange(NamedTuple):
     place: str
     reads: str
     cell_fraction: float
+    lo: float
+    hi: float
     probability: float
 
 
@@ -79,6 +88,7 @@ def _templates() -> Environment:
     }
     environment.globals |= {
         "call_names": CALL_NAMES,
+        "origins": ORIGINS,
         "colours": COLOURS,
         "clone_name": clone_name,
         "histogram_chart": histogram_chart,
@@ -140,10 +150,12 @@ def _protein_changes(clustered: Clustered, genes: Collection[str]) -> dict[str, 
     """For each clone, the changes to show and how many there are. Those in the user's genes are always shown."""
     mutations, assignment, found = clustered.adjusted.mutations, clustered.assignment, {}
     rows = np.flatnonzero((mutations.gene != "") & (mutations.alt_reads > 0))
-    for clone in (CLONAL, *SUBCLONES, TAIL, UNKNOWN):
+    peaks = [CLONE_NAMES.index(clone.name) for clone in clustered.result.clones[1:]]
+    for clone in (CLONAL, *peaks, TAIL, UNKNOWN):
         own = rows[clustered.clone[rows] == clone]
         some, groups = mutations[own], clustered.group[own]
-        numbers = assignment.cell_fraction[groups].round(2), assignment.probabilities[groups, clone].round(2)
+        ends = (assignment.cell_fraction, assignment.cell_fraction_lo, assignment.cell_fraction_hi)
+        numbers = (column[groups].round(2) for column in (*ends, assignment.p_clone))
         columns = (some.gene, some.protein_change, some.chrom, some.pos, some.alt_reads, some.depth, *numbers)
         changes = [
             ProteinChange(gene.upper() in genes, gene, change, f"{chrom}:{pos}", f"{reads}/{depth}", *rest)
@@ -152,5 +164,5 @@ def _protein_changes(clustered: Clustered, genes: Collection[str]) -> dict[str, 
         changes.sort(key=lambda change: (not change.listed, *change[1:5]))
         if changes:
             shown = max(_MAX_CHANGES_PER_CLONE, sum(change.listed for change in changes))
-            found["" if clone == UNKNOWN else CLONES[clone]] = changes[:shown], len(changes)
+            found["" if clone == UNKNOWN else CLONE_NAMES[clone]] = changes[:shown], len(changes)
     return found

@@ -7,7 +7,6 @@ import numpy as np
 
 from vafscope.core.patient import TAIL, Clone, Patient
 from vafscope.patient.changes import is_absent
-from vafscope.patient.matching import observed_fractions
 from vafscope.patient.stage import Joined
 from vafscope.report.spectra import spectra_chart
 from vafscope.report.svg import COLOURS, FAINT, INK, LETTER, Chart, shortened
@@ -43,11 +42,11 @@ def patient_charts(joined: Joined, spectra: Spectra, genes: Collection[str]) -> 
     labels = {f"clone{clone.name}": f"Clone {clone.name}" for clone in record.clones} | {"tail": "Tails"}
     if chart := spectra_chart(spectra, labels):
         charts["spectra"] = chart
-    fractions = observed_fractions(joined.matched.counts, joined.fit.purities)
+    fractions = joined.matched.counts.observed_fractions(joined.fit.purities)
+    # The peaks of drift and artefacts are drawn with the tails.
+    drawn = np.where(joined.fit.clone < len(record.claimed), joined.fit.clone, TAIL)
     for number, pair in enumerate(combinations(range(min(len(record.biopsies), MAX_PLOTTED_BIOPSIES)), 2), 1):
-        charts[f"pair{number}"] = _pair_chart(
-            [record.biopsies[at].sample for at in pair], fractions[:, pair], joined.fit.clone
-        )
+        charts[f"pair{number}"] = _pair_chart([record.biopsies[at].sample for at in pair], fractions[:, pair], drawn)
     return charts
 
 
@@ -73,15 +72,15 @@ def _node(chart: Chart, x: float, y: float, name: str) -> None:
 
 def _tree_chart(record: Patient, genes: Mapping[str, Sequence[str]]) -> Chart:
     """A row per clone, so that any number of them stays legible. Coordinates are pixels, from the bottom."""
-    ordered = in_tree_order(record.clones)
-    words = {clone.name: _branch_words(clone, genes.get(clone.name, [])) for clone in record.clones}
+    ordered = in_tree_order(record.claimed)
+    words = {clone.name: _branch_words(clone, genes.get(clone.name, [])) for clone in record.claimed}
     width = int(max(_ROW * (depth + 1.2) + LETTER * len(words[clone.name]) for clone, depth in ordered)) + 10
     height = _ROW * len(ordered)
     chart = Chart("The tree of the clones", (width, height), (0, width), (0, height), (0, 0, 0, 0))
     places = {
         clone.name: (_ROW * (depth + 0.5), height - _ROW * (row + 0.5)) for row, (clone, depth) in enumerate(ordered)
     }
-    for clone in record.clones[1:]:
+    for clone in record.claimed[1:]:
         (left, top), (right, bottom) = places[str(clone.parent)], places[clone.name]
         chart.line([left, left, right], [top, bottom, bottom], FAINT, 1.5, dashed=(clone.parent_support or 0) < 0.8)
     for name, (x, y) in places.items():
@@ -92,6 +91,7 @@ def _tree_chart(record: Patient, genes: Mapping[str, Sequence[str]]) -> Chart:
 
 def _branch_words(clone: Clone, genes: Sequence[str]) -> str:
     words = f"{clone.mutations:,} mutation{'s' * (clone.mutations != 1)}"
+    words += ", under selection" * (clone.origin == "selection")
     words += f", {clone.structural:,} structural" * bool(clone.structural)
     if others := [f"{name} ({support:.2f})" for name, support in clone.parents.items() if name != clone.parent][:2]:
         words += f"; under {clone.parent} ({clone.parent_support:.2f}) or {' or '.join(others)}"
@@ -100,7 +100,7 @@ def _branch_words(clone: Clone, genes: Sequence[str]) -> str:
 
 
 def _map_chart(record: Patient) -> Chart:
-    names, ordered = [shortened(biopsy.sample) for biopsy in record.biopsies], in_tree_order(record.clones)
+    names, ordered = [shortened(biopsy.sample) for biopsy in record.biopsies], in_tree_order(record.claimed)
     columns, longest = len(names), LETTER * max(map(len, names))
     slanted = longest > 90 or columns > 10
     cell = 34 if slanted else int(max(longest + 10, 50))
@@ -128,24 +128,24 @@ def _fish_chart(record: Patient) -> Chart:
     times, first, group = np.unique(
         [each.elapsed or 0 for each in record.biopsies], return_index=True, return_inverse=True
     )
-    values = np.array([[fraction.value for fraction in clone.fractions] for clone in record.clones])
+    values = np.array([[fraction.value for fraction in clone.fractions] for clone in record.claimed])
     at_times = np.array([np.bincount(group, row) / np.bincount(group) for row in values])
     x = np.linspace(0, len(times) - 1, 16 * (len(times) - 1) + 1)
     eased = np.floor(x) + (1 - np.cos(np.pi * (x % 1))) / 2
     shares = {
         clone.name: np.interp(eased, np.arange(len(times)), row)
-        for clone, row in zip(record.clones, at_times, strict=True)
+        for clone, row in zip(record.claimed, at_times, strict=True)
     }
     chart = Chart("Clones over time", (900, 320), (0, len(times) - 1), (0, 1), (56, 12, 44, 42))
     bases, labels = {"1": np.zeros(len(x))}, []
-    for clone, _ in in_tree_order(record.clones):
-        base, children = bases[clone.name], [other.name for other in record.clones if other.parent == clone.name]
+    for clone, _ in in_tree_order(record.claimed):
+        base, children = bases[clone.name], [other.name for other in record.claimed if other.parent == clone.name]
         chart.area(
             x, base + shares[clone.name], clone_colour(clone.name), 0.25 if clone.parent is None else 1, base=base
         )
         shares |= {
             other.name: shares[other.name] * _INSET
-            for other, _ in in_tree_order(record.clones, clone.name)
+            for other, _ in in_tree_order(record.claimed, clone.name)
             if clone.parent
         }
         gap = (shares[clone.name] - sum(shares[child] for child in children)) / (len(children) + 1)

@@ -40,7 +40,7 @@ def patient_page(
         charts=charts,
         spectra=spectra,
         linked=linked,
-        ordered=[clone for clone, _ in in_tree_order(record.clones)],
+        ordered=[clone for clone, _ in in_tree_order(record.claimed)],
         steps=list(pairwise(biopsy.sample for biopsy in record.biopsies)),
         changes={(change.sample, change.other_sample, change.clone): change for change in record.changes},
         proteins=_protein_changes(joined, genes),

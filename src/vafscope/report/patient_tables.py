@@ -12,16 +12,18 @@ from vafscope.patient.stage import Joined
 from vafscope.report.exports import PYCLONE_COLUMNS, pyclone_ids
 
 _OWN_COLUMNS = ("clone", "parent", "parent_support", "mutations")
+# It stands last, so that the biopsies' columns keep their places.
+_ORIGIN = "origin"
 
 
 def clone_lines(record: Patient) -> Iterator[str]:
     names = [biopsy.sample for biopsy in record.biopsies]
-    header = [*_OWN_COLUMNS, *(f"{name}{end}" for name in _apart(names) for end in ("", "_lo", "_hi"))]
+    header = [*_OWN_COLUMNS, *(f"{name}{end}" for name in _apart(names) for end in ("", "_lo", "_hi")), _ORIGIN]
     yield from tsv.row_lines(header, [])
     for clone in record.clones:
         numbers = (end for fraction in clone.fractions for end in (fraction.value, fraction.lo, fraction.hi))
         cells = map(tsv.number_cell, (clone.parent_support, clone.mutations, *numbers))
-        yield "\t".join([clone.name, clone.parent or "", *cells]) + "\n"
+        yield "\t".join([clone.name, clone.parent or "", *cells, clone.origin]) + "\n"
 
 
 def change_lines(record: Patient) -> Iterator[str]:
@@ -53,10 +55,10 @@ def mutation_lines(joined: Joined) -> Iterator[str]:
             "lost": np.where(fit.lost[rows], "yes", "no").tolist(),
             **{name: tsv.text_cells(getattr(sites, name)) for name in ("gene", "protein_change", "mutation_id")},
         }
-        alt_reads = np.where(counts.listed, counts.alt_reads, UNKNOWN)
+        alt_reads = np.where(counts.listed, counts.alt_reads, UNKNOWN).astype(int)
         for column, biopsy in enumerate(joined.record.biopsies):
             columns[tsv.text_cell(f"{biopsy.sample}_alt_reads")] = tsv.whole_cells(alt_reads[:, column])
-            columns[tsv.text_cell(f"{biopsy.sample}_depth")] = tsv.whole_cells(counts.depth[:, column])
+            columns[tsv.text_cell(f"{biopsy.sample}_depth")] = tsv.whole_cells(counts.depth[:, column].astype(int))
         yield from tsv.lines(columns, header=start == 0)
 
 
@@ -68,15 +70,15 @@ def pyclone_lines(joined: Joined) -> Iterator[str]:
     usable = joined.matched.sites.autosomal & (joined.matched.counts.minor_cn != UNKNOWN).all(axis=1)
     ids = pyclone_ids(joined.matched.sites, np.flatnonzero(usable))
     for column, biopsy in enumerate(joined.record.biopsies):
-        counts = joined.matched.counts[usable][:, column]
+        counts = joined.matched.counts[usable].of_biopsies([column])
         ref_reads = counts.depth.clip(min=0) - counts.alt_reads
         numbers = (ref_reads, counts.alt_reads, counts.normal_cn, counts.major_cn, counts.minor_cn)
         sample, purity = ([cell] * len(ids) for cell in (tsv.text_cell(biopsy.sample), f"{biopsy.purity:.4g}"))
-        cells = [ids, sample, *map(tsv.whole_cells, numbers), purity]
+        cells = [ids, sample, *(tsv.whole_cells(each[:, 0].astype(int)) for each in numbers), purity]
         yield from tsv.lines(dict(zip(PYCLONE_COLUMNS, cells, strict=True)), header=False)
 
 
 def _apart(names: list[str]) -> list[str]:
     """A sample that is named like another column gets a prefix."""
-    clash = re.compile("|".join([*_OWN_COLUMNS, *(f"{re.escape(name)}_(lo|hi)" for name in names)])).fullmatch
+    clash = re.compile("|".join([*_OWN_COLUMNS, _ORIGIN, *(f"{re.escape(name)}_(lo|hi)" for name in names)])).fullmatch
     return [f"sample_{name}" if clash(name) else name for name in names]

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from vafscope.adjust.usable import Use
-from vafscope.cluster.stage import Clustered
-from vafscope.core.clones import CLONES
+from vafscope.clones.stage import Clustered
+from vafscope.core.clones import CLONE_NAMES
 from vafscope.core.mutations import UNKNOWN
-from vafscope.core.result import Estimate, Power, Prediction, Result
+from vafscope.core.result import Estimate, Power, Prediction
 from vafscope.report.fit_chart import clone_name, histogram_chart
 from vafscope.report.spectra import spectra_chart
 from vafscope.report.structural import structural_chart
@@ -14,7 +13,6 @@ from vafscope.report.svg import COLOURS, FAINT, INK, Chart, genome_chart
 from vafscope.signatures.stage import Spectra
 
 _MAX_DOTS = 2500
-_UNUSED = "#cc79a7"
 
 
 def sample_charts(clustered: Clustered, spectra: Spectra) -> dict[str, Chart]:
@@ -22,7 +20,7 @@ def sample_charts(clustered: Clustered, spectra: Spectra) -> dict[str, Chart]:
     result, prediction = clustered.result, clustered.result.prediction
     charts = {"histogram": histogram_chart(result), "genome": _genome_chart(clustered)}
     charts["structural"] = structural_chart(result, clustered.adjusted.mutations)
-    charts["spectra"] = spectra_chart(spectra, {clone: clone_name(clone, result) for clone in CLONES})
+    charts["spectra"] = spectra_chart(spectra, {each.clone: clone_name(each.clone) for each in spectra.clones})
     if prediction and result.call != "not_assessable":
         for rank, subclone in enumerate(prediction.subclones, 1):
             name, colour = f"Subclone {rank}", COLOURS[f"subclone{rank}"]
@@ -35,7 +33,7 @@ def sample_charts(clustered: Clustered, spectra: Spectra) -> dict[str, Chart]:
             }
         charts["mutation_rate"] = _posterior_chart("Mutations per cell and division", prediction.mutation_rate, FAINT)
         charts["power"] = _power_chart(prediction.power) if prediction.power else None
-        charts["clones"] = _clone_chart(result, prediction)
+        charts["clones"] = _clone_chart(prediction)
     return {name: chart for name, chart in charts.items() if chart}
 
 
@@ -73,7 +71,7 @@ def _power_chart(power: Power) -> Chart:
     return chart
 
 
-def _clone_chart(result: Result, prediction: Prediction) -> Chart | None:
+def _clone_chart(prediction: Prediction) -> Chart | None:
     """A subclone's odds grow exponentially, from one cell at its emergence to its share today."""
     if any(subclone.emergence is None for subclone in prediction.subclones):
         return None
@@ -93,14 +91,7 @@ def _clone_chart(result: Result, prediction: Prediction) -> Chart | None:
         share = 1 / (1 + np.exp(-np.linspace(-start * np.log(2), np.log(fraction / (1 - fraction)), 60)))
         chart.area(time, centre + share / 2 + 0.002, COLOURS[clone], base=centre - share / 2 - 0.002)
         chart.dots([start], [centre], COLOURS[clone], 9, 1)
-        legend.append(
-            (
-                clone_name(clone, result)
-                .replace("Possible subclone", "Possible")
-                .replace("Subclone ", "" if rank > 1 else "Subclone "),
-                COLOURS[clone],
-            )
-        )
+        legend.append((clone_name(clone), COLOURS[clone]))
     chart.legend(legend)
     chart.x_axis("Tumour doublings")
     chart.y_axis("Share of tumour cells")
@@ -122,15 +113,12 @@ def _genome_chart(clustered: Clustered) -> Chart | None:
     vaf = mutations.alt_reads[rows] / mutations.depth[rows]
     shown = np.lexsort((vaf, x))[:: -(-len(rows) // _MAX_DOTS)]
     rows, x, vaf = rows[shown], x[shown], vaf[shown]
-    clone = np.where(clustered.adjusted.use[rows] == Use.USED, clustered.clone[rows], len(CLONES))
-    groups = [(name, clone_name(name, result).replace(" subclone", ""), COLOURS[name]) for name in CLONES]
-    legend = []
-    for number, words, colour in [(UNKNOWN, "Unassigned", FAINT), (len(CLONES), "Not used", _UNUSED)] + [
-        (CLONES.index(name), words, colour) for name, words, colour in groups
-    ]:
-        if (chosen := clone == number).any():
-            chart.dots(x[chosen], vaf[chosen], colour)
-            legend.append((words, colour))
+    clone, legend = clustered.clone[rows], []
+    for number in np.unique(clone).tolist():
+        name = CLONE_NAMES[number]
+        words, colour = ("Unassigned", FAINT) if number == UNKNOWN else (clone_name(name), COLOURS[name])
+        chart.dots(x[clone == number], vaf[clone == number], colour)
+        legend.append((words, colour))
     for words, copies, colour, offset in (
         ("Total copies", mutations.total_cn, INK, 0.006),
         ("Minor copies", mutations.minor_cn, "#e69f00", -0.006),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from vafscope.core.clones import CLONES
+from vafscope.core.clones import CLONE_NAMES, CLONES
 from vafscope.core.mutations import Mutations, texts
 from vafscope.core.patient import Patient
 from vafscope.core.result import Result, Structural
@@ -25,6 +25,7 @@ def structural_lines(structural: Structural) -> Iterator[str]:
         "multiplicity",
         "clone",
         *(f"p_{c}" for c in CLONES),
+        "p_clone",
     ]
     rows = [
         [
@@ -33,6 +34,7 @@ def structural_lines(structural: Structural) -> Iterator[str]:
             call.multiplicity,
             call.clone,
             *(call.probabilities.get(clone, 0.0 if call.clone else None) for clone in CLONES),
+            call.probabilities.get(call.clone or ""),
         ]
         for call in structural.calls
     ]
@@ -64,13 +66,13 @@ def structural_chart(result: Result, mutations: Mutations) -> Chart | None:
     x = x[: len(placed)]
     value, lo, hi = np.array([(fraction.value, fraction.lo, fraction.hi) for _, fraction in placed]).T
     legend, likeliest = [], np.array([call.clone for call, _ in placed])
-    for clone in (clone for clone in CLONES if clone in likeliest):
+    for clone in (clone for clone in CLONE_NAMES if clone in likeliest):
         own = likeliest == clone
         chart.ranges(x[own], lo[own], hi[own], COLOURS[clone])
         chart.dots(x[own], value[own], COLOURS[clone], 6, 0.85)
-        legend.append((clone_name(clone, result), COLOURS[clone]))
-    for subclone in result.prediction.subclones if result.prediction else []:
-        chart.line(chart.x_range, [2 * subclone.vaf.value] * 2, FAINT, 1, dashed=True)
+        legend.append((clone_name(clone), COLOURS[clone]))
+    for peak in result.clones[1:]:
+        chart.line(chart.x_range, [peak.cell_fraction.value] * 2, FAINT, 1, dashed=True)
     chart.legend(legend)
     chart.y_axis("Cell fraction")
     return chart

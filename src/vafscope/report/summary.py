@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from vafscope.core.clones import DISCLAIMED
 from vafscope.core.result import Estimate, Interval, Prediction, Result
 from vafscope.core.verdict import purity_sensitive
 from vafscope.files import tsv
@@ -54,6 +55,10 @@ def summary_row(result: Result) -> Row:
         "largest_resolved": prediction.resolved[1] if prediction and prediction.resolved else None,
         "mostly_prior": ",".join(_mostly_prior(prediction)) if prediction else None,
         "joint_reading": ",".join(result.joint_readings) or None,
+        "n_clones": sum(clone.origin not in DISCLAIMED for clone in result.clones) or None,
+        "purity_used_lo": purity.lo if purity else None,
+        "purity_used_hi": purity.hi if purity else None,
+        "subclonal_share": result.subclonal_share,
         **{
             column: value
             for name, estimate in (prediction.transferred if prediction else {}).items()

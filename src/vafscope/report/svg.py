@@ -3,11 +3,14 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import cycle
 from typing import Any
 
 import numpy as np
 from markupsafe import Markup, escape
 from numpy.typing import ArrayLike
+
+from vafscope.core.clones import CLONE_NAMES, CLONES
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 COLOURS = {
@@ -16,7 +19,7 @@ COLOURS = {
     "subclone2": "#009e73",
     "subclone3": "#7b4fa3",
     "clonal": "#0072b2",
-}
+} | dict(zip(CLONE_NAMES[len(CLONES) :], cycle(("#e69f00", "#882255", "#56b4e9", "#999933", "#332288"))))
 INK, FAINT, BARS = "#222222", "#666666", "#dcdfe3"
 LETTER = 6.8  # pixels that a letter takes, with room for capitals
 _MAX_NAME = 28

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from vafscope.cluster.stage import Clustered
+from vafscope.clones.stage import Clustered
 from vafscope.cohort.grouping import check_group_column
 from vafscope.core.result import Result
 from vafscope.core.samples import SampleNames

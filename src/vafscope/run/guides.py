@@ -6,10 +6,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from vafscope.adjust.usable import Use
-from vafscope.cluster.stage import Clustered
+from vafscope.clones.sites import is_somatic
+from vafscope.clones.stage import Clustered
 from vafscope.core import patient
-from vafscope.core.clones import CLONAL, CLONES, SUBCLONES, TAIL
+from vafscope.core.clones import CLONAL, CLONE_NAMES, CLONES, SUBCLONES, TAIL
 from vafscope.core.mutations import UNKNOWN, Mutations
 from vafscope.core.spectra import Catalogue
 from vafscope.patient.stage import Joined
@@ -19,7 +19,7 @@ from vafscope.read.signature_catalogue import read_catalogue
 from vafscope.signatures.stage import Spectra, clone_spectra
 from vafscope.support.arrays import Integers
 
-_TRUNK_FIRST = (CLONAL, *SUBCLONES, TAIL)
+_TRUNK_FIRST = (CLONAL, *SUBCLONES, *range(len(CLONES), len(CLONE_NAMES)), TAIL)
 
 
 class GuideFiles(NamedTuple):
@@ -42,9 +42,10 @@ class Guides(NamedTuple):
 
     def sample_spectra(self, clustered: Clustered) -> Spectra:
         place = np.append(np.argsort(_TRUNK_FIRST), UNKNOWN)[clustered.clone]
-        not_somatic = np.isin(clustered.adjusted.use, (Use.DUPLICATE, Use.PRESENT_IN_THE_NORMAL))
-        names = [CLONES[clone] for clone in _TRUNK_FIRST]
-        return self._spectra(clustered.adjusted.mutations, np.where(not_somatic, UNKNOWN, place), names)
+        names = [CLONE_NAMES[clone] for clone in _TRUNK_FIRST]
+        return self._spectra(
+            clustered.adjusted.mutations, np.where(is_somatic(clustered.adjusted.use), place, UNKNOWN), names
+        )
 
     def patient_spectra(self, joined: Joined) -> Spectra:
         if joined.matched is None or joined.fit is None:

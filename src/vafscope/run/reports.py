@@ -6,7 +6,7 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from vafscope.cluster.stage import Clustered
+from vafscope.clones.stage import Clustered
 from vafscope.cohort.genes import GeneHits, gene_rows
 from vafscope.cohort.grouping import regrouped
 from vafscope.cohort.stage import cohort_answers, one_per_patient
@@ -16,6 +16,7 @@ from vafscope.files.tabix import write_indexed_vcf
 from vafscope.files.writing import write_text
 from vafscope.read.sample_names import Roster
 from vafscope.report import cohort_tables, exports, pages
+from vafscope.report.clone_table import sample_clone_lines
 from vafscope.report.cohort_charts import cohort_charts
 from vafscope.report.sample_charts import sample_charts
 from vafscope.report.structural import structural_lines
@@ -76,6 +77,7 @@ class Reporter:
             if result.structural and not result.structural.fault:
                 write_text(staging / layout.STRUCTURAL, structural_lines(result.structural))
             if result.call != "failed":
+                write_text(staging / layout.CLONES, sample_clone_lines(result))
                 write_text(staging / layout.PYCLONE, chain([_PYCLONE_HEADER], exports.pyclone_lines(clustered)))
             page = pages.sample_page(clustered, charts, spectra, self.guides.genes, result.patient in self.patients)
             write_text(staging / layout.PAGE, page)

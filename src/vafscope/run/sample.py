@@ -9,8 +9,8 @@ import pydantic
 
 from vafscope.adjust.stage import Adjusted, adjust
 from vafscope.adjust.structural import with_junction_copies
-from vafscope.cluster import stage as cluster_stage
-from vafscope.cluster.stage import Clustered
+from vafscope.clones import stage as cluster_stage
+from vafscope.clones.stage import Clustered
 from vafscope.core.assumptions import Assumptions
 from vafscope.core.options import ClusteringMethod
 from vafscope.core.result import STRUCTURAL_FAULT, Provenance, Result, Structural

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vafscope.adjust.stage import Adjusted
-from vafscope.cluster.stage import Clustered
+from vafscope.clones.stage import Clustered
 from vafscope.core.options import ClusteringMethod
 from vafscope.core.result import Result
 from vafscope.core.samples import Sample

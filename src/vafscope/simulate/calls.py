@@ -70,10 +70,7 @@ def draw_reads(rng: np.random.Generator, vaf: Floats, mean_depth: Floats | float
     """Rows of variant reads and depth."""
     spread = max(sequencing.depth_spread**2 - 1 / sequencing.depth, 1e-9)
     depth = rng.poisson(mean_depth * rng.gamma(1 / spread, spread, len(vaf))).clip(min=1)
-    if sequencing.dispersion > 0:
-        strength = 1 / sequencing.dispersion - 1
-        vaf = rng.beta((vaf * strength).clip(min=1e-9), ((1 - vaf) * strength).clip(min=1e-9))
-    return np.array([rng.binomial(depth, vaf.clip(0, 1)), depth])
+    return np.array([sequencing.assay.draw(rng, vaf, depth), depth])
 
 
 def sequence_tumour(
@@ -96,7 +93,7 @@ def sequence_tumour(
     scale = vaf_scale(sequencing.purity, total)
     mean_depth = sequencing.depth * sequencing.purity / scale
     reads = draw_reads(rng, fraction * multiplicity * scale[chrom] / 2, mean_depth[chrom], sequencing)
-    called = rng.random(len(chrom)) < sequencing.call_chance(reads[0], reads[1])
+    called = rng.random(len(chrom)) < sequencing.assay.call_chance(reads[0], reads[1])
     leak_chrom = scatter(LENGTHS, round(genome.germline_share * called.sum()))
     leak_reads = draw_reads(rng, np.full(len(leak_chrom), 0.5), mean_depth[leak_chrom], sequencing)
 

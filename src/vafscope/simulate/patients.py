@@ -81,7 +81,7 @@ def simulate_patient(rng: np.random.Generator, design: PatientDesign, sequencing
     all_copies = purity * mean_total + 2 * (1 - purity)
     vaf = (purity * copies[:, None] * carrying / all_copies).clip(_READ_ERROR, 1 - _READ_ERROR)
     reads = draw_reads(rng, vaf.ravel(), sequencing.depth * all_copies.ravel() / 2, sequencing).reshape(2, *vaf.shape)
-    called = rng.random(vaf.shape) < sequencing.call_chance(*reads)
+    called = rng.random(vaf.shape) < sequencing.assay.call_chance(*reads)
 
     pos = rng.integers(1, LENGTHS[chrom])
     rows = np.unique(chrom << 32 | pos, return_index=True)[1]

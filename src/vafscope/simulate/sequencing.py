@@ -1,13 +1,15 @@
 """How a tumour is sequenced and its variants called."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from statistics import NormalDist
 
 import numpy as np
 
+from vafscope.assay.model import Assay
 from vafscope.core.vaf_scale import vaf_scale
 from vafscope.simulate.prior import log_uniform
-from vafscope.support.arrays import Floats, Integers
+from vafscope.support.arrays import Integers
 
 _DEPTH_NODES = 10
 _MAX_MEAN_DEPTH = 4000.0
@@ -25,9 +27,10 @@ class Sequencing:
     min_vaf: float = 0.03
     half_called_reads: float = 0.0  # a soft floor: half of the sites with this many variant reads are called
 
-    def call_chance(self, alt_reads: Integers, depth: Integers | int) -> Floats:
-        passes = (alt_reads >= self.min_alt_reads) & (alt_reads >= self.min_vaf * depth)
-        return passes / (1 + (self.half_called_reads / np.maximum(alt_reads, 1)) ** 4)
+    @cached_property
+    def assay(self) -> Assay:
+        floor = (self.min_alt_reads, self.min_vaf, self.half_called_reads)
+        return Assay(self.purity, self.dispersion, 0.0, *floor)
 
     def depth_nodes(self, rng: np.random.Generator) -> Integers:
         """A few equally likely depths with the set-up's mean and spread."""

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from vafscope.adjust.stage import Adjusted
-from vafscope.cluster.assign import Assignment
-from vafscope.cluster.stage import Clustered
+from vafscope.clones.assignment import Assignment
+from vafscope.clones.stage import Clustered
 from vafscope.core.mutations import COLUMNS, Mutations, texts
 from vafscope.core.result import Result
 from vafscope.files.writing import atomic

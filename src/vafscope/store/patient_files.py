@@ -15,6 +15,7 @@ from vafscope.report.structural import junction_lines
 from vafscope.signatures.stage import Spectra
 from vafscope.store import layout
 from vafscope.store.figures import write_figures
+from vafscope.store.migrations import migrated_patient
 from vafscope.store.results import parse_record
 from vafscope.store.spectrum_files import write_spectra
 
@@ -43,4 +44,4 @@ def write_patient(
 
 
 def read_patient(path: Path) -> Patient:
-    return parse_record(Patient, path, "".join(text_blocks(path)), "patient")
+    return migrated_patient(parse_record(Patient, path, "".join(text_blocks(path)), "patient"))

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ValidationError
 from vafscope.core.result import Result, Stage
 from vafscope.files.reading import first_bytes
 from vafscope.files.writing import write_text
+from vafscope.store.migrations import migrated_result
 from vafscope.support.errors import InputError
 from vafscope.support.limits import MAX_STRUCTURAL
 
@@ -29,7 +30,7 @@ def parse_result(path: Path, text: bytes, stage: Stage) -> Result:
     result = parse_record(Result, path, text, stage)
     if result.stage != stage:
         raise InputError(f"{path.name}: this is the output of `{result.stage}`, but that of `{stage}` is needed.")
-    return result
+    return migrated_result(result)
 
 
 def parse_record(kind: type[Stored], path: Path, text: bytes | str, command: str) -> Stored:

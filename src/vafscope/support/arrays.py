@@ -19,6 +19,11 @@ def distinct(values: Sequence[Value]) -> tuple[list[Value], Integers]:
     return list(places), np.fromiter(map(places.__getitem__, values), np.int32, len(values))
 
 
+def summed(index: Integers, weights: Floats | Flags, length: int = 0) -> Floats:
+    """The weights' sum for each value of the index."""
+    return np.bincount(index, weights, length).astype(float, copy=False)
+
+
 def flagged(values: Sequence[Value], test: Callable[[Value], object]) -> Flags:
     """Each distinct value is tested once."""
     if passing := set(filter(test, set(values))):

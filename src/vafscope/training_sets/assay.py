@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vafscope.assay.counts import USUAL_DEPTHS
 from vafscope.core.read_model import Binning, ReadModel
-from vafscope.featurize.tallies import TALLY_EDGES, USUAL_DEPTHS
+from vafscope.featurize.tallies import TALLY_EDGES
 from vafscope.simulate.prior import log_uniform
 from vafscope.simulate.sequencing import Sequencing
 from vafscope.support.arrays import Floats, Integers
@@ -26,7 +27,7 @@ _RATIOS = FRACTIONS / FRACTIONS[:, None]
 _normal_share_below = np.vectorize(NormalDist().cdf)
 
 
-class Assay(NamedTuple):
+class Library(NamedTuple):
     sequencing: Sequencing  # its depth is the median, and its spread is that of log depth
     exome: bool
     hard_share: float = 0.0  # of the sites, whose depth varies far more
@@ -42,7 +43,7 @@ class Assay(NamedTuple):
         return np.diff(below, prepend=0, append=1)
 
 
-def draw_assay(rng: np.random.Generator, purity: float, scale: float, rough: bool) -> Assay:
+def draw_assay(rng: np.random.Generator, purity: float, scale: float, rough: bool) -> Library:
     """A rough one has the noise and the soft floors of real callers. `scale` is raw over corrected VAF."""
     exome = rng.random() < (0.3 if rough else 0.14)
     effective_depth = float(log_uniform(rng, 35, 260) if rng.random() < 0.66 else log_uniform(rng, 8, 3000))
@@ -65,13 +66,13 @@ def draw_assay(rng: np.random.Generator, purity: float, scale: float, rough: boo
         half_called_reads=min(soft_floor, 0.25 * effective_depth) if rng.random() < (0.65 if rough else 0.1) else 0.0,
     )
     if not rough:
-        return Assay(sequencing, exome)
+        return Library(sequencing, exome)
     # In real clonal peaks, about 1 to 4% of sites stray, and several times more of those at unusual depth. In an exome
     # the depth varies with capture, and says less.
     usual = float(log_uniform(rng, 0.003, 0.1))
     low, high = np.minimum(usual * log_uniform(rng, 1, 3 if spread > 0.4 else 20, 2), 0.6).tolist()
     skew = (float(log_uniform(rng, 0.03, 0.5)) if rng.random() < 0.5 else 0.0, float(log_uniform(rng, 0.04, 0.25)))
-    return Assay(sequencing, exome, rng.uniform(0, 0.25), (low, usual, high), rng.uniform(0.15, 0.5), skew)
+    return Library(sequencing, exome, rng.uniform(0, 0.25), (low, usual, high), rng.uniform(0.15, 0.5), skew)
 
 
 class Responses(NamedTuple):
@@ -81,7 +82,7 @@ class Responses(NamedTuple):
     depths: Floats
 
 
-def assay_responses(assay: Assay, scale: float, depth_factors: Floats, region_weights: Floats) -> Responses:
+def assay_responses(assay: Library, scale: float, depth_factors: Floats, region_weights: Floats) -> Responses:
     """`depth_factors` are the regions' depths over the median."""
     sequencing, shares = assay.sequencing, assay.depth_shares(depth_factors)
     common = region_weights @ shares > _RARE
@@ -92,14 +93,14 @@ def assay_responses(assay: Assay, scale: float, depth_factors: Floats, region_we
     by_depth = [
         noise[kind]
         @ reads.response(
-            Binning.of(depth, TALLY_EDGES * scale, [sequencing.call_chance(np.arange(depth[0] + 1), depth[0])])
+            Binning.of(depth, TALLY_EDGES * scale, [sequencing.assay.call_chance(np.arange(depth[0] + 1), depth[0])])
         )
         for depth, kind in zip(depths[:, None], _KIND_OF_DEPTH[common], strict=True)
     ]
     return Responses(np.array(by_depth), _KIND_OF_DEPTH[common], shares, depths * 1.0)
 
 
-def _site_noise(assay: Assay, stray_share: float) -> Floats:
+def _site_noise(assay: Library, stray_share: float) -> Floats:
     """The matrix from a site's true cell fraction to the one that its reads are drawn at."""
     skewed_share, skew_length = assay.skew
     matrix = np.eye(len(FRACTIONS)) * (1 - stray_share) * (1 - skewed_share)

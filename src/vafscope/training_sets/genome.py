@@ -20,7 +20,7 @@ from vafscope.simulate.karyotypes import ARM_SHARES, ArmStates, draw_arm_states
 from vafscope.simulate.lineages import grow_spectra
 from vafscope.simulate.prior import Tumours, log_uniform
 from vafscope.support.arrays import Flags, Floats, Integers
-from vafscope.training_sets.assay import HIGH, LOW, USUAL, Assay, Responses, assay_responses, draw_assay
+from vafscope.training_sets.assay import HIGH, LOW, USUAL, Library, Responses, assay_responses, draw_assay
 from vafscope.training_sets.false_calls import FalseCalls, draw_false_calls
 from vafscope.training_sets.roughness import roughen_tail
 from vafscope.training_sets.sets import Examples
@@ -41,7 +41,7 @@ _RIVAL_SHARE, _RIVAL_GENOME_SHARE, _RIVAL_DISPERSION = 0.1, 0.2, 0.015
 class GenomeSetup(NamedTuple):
     """What the tumours of one batch share."""
 
-    assay: Assay
+    assay: Library
     arms: ArmStates
     segments: bool
     rough: bool

@@ -14,7 +14,7 @@ FRACTIONS = (np.arange(112).clip(min=0.1) / CLONAL_POINT) ** 2
 def sequencing_response(sequencing: Sequencing, depths: Integers, scale: float, edges: Floats) -> Floats:
     """The matrix from the points of a spectrum to bins of corrected VAF."""
     reads = ReadModel(FRACTIONS * scale / 2, sequencing.dispersion, int(depths.max()))
-    called = [sequencing.call_chance(np.arange(depth + 1), depth) for depth in depths.tolist()]
+    called = [sequencing.assay.call_chance(np.arange(depth + 1), depth) for depth in depths.tolist()]
     return reads.response(Binning.of(depths, edges * scale, called))
 
 

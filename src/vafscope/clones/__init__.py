@@ -1,0 +1,1 @@
+"""Which clones a tumour has, from one biopsy or many."""

@@ -1,0 +1,72 @@
+"""Learning the reads' overdispersion and error from the clones found so far."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from vafscope.assay.model import Assay
+from vafscope.clones.mixture import Mixture, Model
+from vafscope.support.arrays import Floats, Integers
+
+# In a pure tumour, from the least that the grid of fractions resolves to that of strongly amplified DNA.
+DISPERSIONS = np.array([0.0004, 0.0012, 0.003, 0.007, 0.015, 0.03, 0.06, 0.12])
+# Most libraries are nearly binomial, so each step up is less likely by this much, in log odds.
+_DISPERSION_PRIOR = -0.7 * np.arange(len(DISPERSIONS))
+# The largest that the networks were trained on: those of the default recipe, and the others.
+_WIDE_TRAINING, _NARROW_TRAINING = 0.06, 0.011
+# The VAF of an absent mutation: usually, and from the cleanest sequencing to the noisiest.
+_USUAL_ERROR, _ERRORS = 0.001, (2e-4, 1e-2)
+# Under this purity only an assay that corrects its errors could have made the calls.
+_CLEAN_BELOW = 0.05
+# Fewer sites show neither a patient's overdispersion nor its error, and more are not needed.
+_LEAST_SITES, _MOST_SITES = 20, 400
+# A lower peak is often several neutral lineages, whose differences would pass for noise.
+_SURE_FRACTION = 0.5
+
+
+def first_noise(floor: Assay, purity: float, dispersion: float = DISPERSIONS[0]) -> Assay:
+    """Normal cells' reads dilute the noise along with the signal."""
+    error = _USUAL_ERROR * min(purity / _CLEAN_BELOW, 1) ** 1.5
+    return replace(floor, purity=purity, dispersion=float(dispersion * purity), error=error)
+
+
+def learned_noise(model: Model, mixture: Mixture, likeliest: Integers) -> tuple[list[Assay], Floats]:
+    """The assays, and the log evidence for each of `DISPERSIONS` up to the first that is worse than the last."""
+    count, counts = len(mixture.clones.roots), model.counts
+    # The background's sites get fractions that make them count for neither.
+    fractions = np.vstack([mixture.clones.roots**2, np.full(counts.biopsies, _SURE_FRACTION / 2)])
+    fractions = fractions[likeliest.clip(max=count)]
+    assays = _with_errors(model, fractions)
+    # One biopsy's peaks overlap, so choosing among its sites would narrow them.
+    if counts.biopsies > 1:
+        sure = fractions.max(axis=1) >= _SURE_FRACTION
+        counts = counts[sure] if sure.sum() >= _LEAST_SITES else counts
+        counts = counts[:: -(-len(counts) // _MOST_SITES)]
+
+    profile, tried = list[float](), []
+    for dispersion, prior in zip(DISPERSIONS.tolist(), _DISPERSION_PRIOR, strict=True):
+        tried.append([replace(assay, dispersion=dispersion * assay.purity) for assay in assays])
+        # The search was made at the least dispersion.
+        unchanged = counts.biopsies == 1 and not profile
+        trial = model if unchanged else Model(counts, tried[-1], model.kind, model.stated, model.bias)
+        parts = trial.of_mixture(mixture)[1]
+        profile.append(prior + float(trial.log_likelihood(trial.fitted_sizes(mixture.sizes, parts), parts)))
+        if profile[-1] < max(profile):
+            break
+    return tried[np.argmax(profile)], np.array(profile)
+
+
+def excess_noise(profile: Floats, wide_training: bool) -> float:
+    """The log evidence gained by more overdispersion than the network was trained on."""
+    trained = DISPERSIONS[: len(profile)] <= (_WIDE_TRAINING if wide_training else _NARROW_TRAINING)
+    return float(profile.max() - profile[trained].max())
+
+
+def _with_errors(model: Model, fractions: Floats) -> list[Assay]:
+    """From the sites whose clone is all but absent from a biopsy."""
+    counts = model.counts
+    empty = (fractions < _ERRORS[1]) & counts.listed & (counts.alt_reads <= 1 + _ERRORS[1] * counts.depth)
+    if counts.biopsies == 1 or empty.sum() < _LEAST_SITES:
+        return list(model.assays)
+    error = float(np.clip(counts.alt_reads[empty].sum() / max(counts.depth[empty].sum(), 1), *_ERRORS))
+    return [replace(assay, error=error * assay.error / _USUAL_ERROR) for assay in model.assays]

@@ -1,0 +1,129 @@
+"""One biopsy's reads, weighed at many purities at once. Subclonal mutations may lie at any fraction."""
+
+from math import lgamma
+from typing import NamedTuple
+
+import numpy as np
+
+from vafscope.assay.bias import Bias, shoulder_shares
+from vafscope.assay.counts import Counts
+from vafscope.assay.karyotypes import BEFORE_THE_GAIN, GenomeKind
+from vafscope.assay.model import Assay
+from vafscope.clones.background import STRAY_SHAPE, TAIL_SHAPE
+from vafscope.clones.habits import Habits
+from vafscope.clones.mixture import LEAST_DETECTION
+from vafscope.clones.priors import TRUNK_WEIGHT
+from vafscope.clones.table import FRACTIONS, FULL, GRID, ROOT_STEP, ROOTS, Readings, full_vafs, mean_detection
+from vafscope.support.arrays import Floats, Integers
+
+# Subclones that the search has not found lie in one of these bands, by the root of their fraction.
+_BAND_CENTRES = np.arange(0.35, 0.91, 0.07)
+# The parts: the trunk's mutations after and before any gain, strays, the tail, the bands, and then any peaks.
+LATE, EARLY, STRAYS, TAIL = range(4)
+FIRST_PEAK = TAIL + 1 + len(_BAND_CENTRES)
+# Their weights in the Dirichlet prior, beside the trunk's. About two thirds of called mutations are clonal.
+_STRAY_WEIGHT, _TAIL_WEIGHT, _BANDS_WEIGHT, _PEAK_WEIGHT = 0.02, 0.5, 1.0, 0.2
+_STEPS = 12
+_log_gamma = np.vectorize(lgamma, otypes=[float])
+
+
+def peak_shapes(roots: Floats, spreads: Floats | float) -> Floats:
+    """Normal distributions over the subclonal points of `ROOTS` (the last axis). Those past all cells are empty."""
+    # A narrower one would fall between the points.
+    distance = (ROOTS - roots[..., None]) / np.maximum(spreads, 0.45 * ROOT_STEP)[..., None]
+    shapes = np.exp(-(distance**2).clip(max=100) / 2) * (FRACTIONS < 1)
+    return shapes / shapes.sum(axis=-1, keepdims=True).clip(min=1e-3)
+
+
+_BANDS = peak_shapes(_BAND_CENTRES, np.array(0.035))
+SHAPES = np.vstack([np.eye(len(ROOTS))[[FULL, FULL]], STRAY_SHAPE, TAIL_SHAPE, _BANDS]).astype(np.float32)
+_PRIOR = np.array(
+    [
+        *(TRUNK_WEIGHT * (1 - BEFORE_THE_GAIN), TRUNK_WEIGHT * BEFORE_THE_GAIN, _STRAY_WEIGHT, _TAIL_WEIGHT),
+        *(_BANDS_WEIGHT * _BAND_CENTRES / _BAND_CENTRES.sum()),
+    ]
+)
+
+
+class Trials(NamedTuple):
+    """One biopsy under several purities, with the same kind of genome and the same noise."""
+
+    assay: Assay
+    kind: GenomeKind
+    purities: Floats
+    bias: Bias
+    habits: Habits | None = None  # if a search has learned them
+
+    def by_fraction(self, counts: Counts, readings: Readings) -> Floats:
+        """The likelihood by purity, true cell fraction and reading, over all of a site's biases."""
+        return self.at_vafs(counts, readings.site, full_vafs(counts, readings, self.purities[:, None]))
+
+    def at_vafs(self, counts: Counts, site: Integers, full_vaf: Floats) -> Floats:
+        """The same for any rows of the VAFs that these sites would have in all cells."""
+        vaf = GRID * full_vaf[:, None]
+        table = self.assay.likelihood(counts.alt_reads[site, 0], counts.depth[site, 0], vaf, counts.doubt[site, 0])
+        core, shoulder = _bias_matrices(self.bias)
+        shifted = (shoulder - core) @ table
+        shifted *= self._shoulder_shares(counts)[site]
+        shifted += core @ table
+        return shifted
+
+    def mean_bias(self, counts: Counts) -> Floats:
+        """The matrix from a true cell fraction to the one that a site's reads are drawn at."""
+        core, shoulder = _bias_matrices(self.bias)
+        return core + (shoulder - core) * np.average(self._shoulder_shares(counts), weights=counts.weight)
+
+    def _shoulder_shares(self, counts: Counts) -> Floats:
+        return shoulder_shares((self.habits or Habits()).shoulder, counts.odd_depth[:, 0])
+
+    def shapes(self, counts: Counts, peaks: Floats) -> Floats:
+        """By purity, part and fraction: the mutations that arise for each one that is called."""
+        shapes = np.concatenate([np.broadcast_to(SHAPES, (len(self.purities), *SHAPES.shape)), peaks], axis=1)
+        return (shapes / self.called(counts, shapes)).astype(np.float32)
+
+    def called(self, counts: Counts, shapes: Floats) -> Floats:
+        """By purity and part, as a column: the share of the mutations that is called."""
+        called = shapes @ mean_detection(counts, self.assay, self.purities[:, None, None])[..., None]
+        # A mutation on several copies is hardly ever missed.
+        on_one_copy = counts.weight @ (counts.major_cn[:, 0] == 1) / counts.weight.sum()
+        called[:, EARLY] = 1 - (1 - called[:, EARLY]) * on_one_copy
+        return called.clip(min=LEAST_DETECTION)
+
+    def by_part(self, counts: Counts, readings: Readings, shapes: Floats) -> Floats:
+        """The likelihood by purity, part and reading."""
+        return (shapes @ self.by_fraction(counts, readings)) * self.reading_priors(readings, shapes.shape[1])
+
+    def reading_priors(self, readings: Readings, parts: int) -> Floats:
+        """By part and reading. Only the trunk's early mutations, and strays, are on several copies."""
+        priors = np.tile(readings.on_one_copy, (parts, 1))
+        priors[EARLY] = readings.before_a_gain
+        priors[STRAYS] = (priors[LATE] + priors[EARLY]) / 2
+        if self.habits:
+            priors *= self.habits.other_priors(readings)
+            priors[:STRAYS] = self.habits.trunk_priors(readings)
+        return priors
+
+
+def weighed(chances: Floats, weight: Floats, start: Floats | None = None) -> tuple[Floats, Floats]:
+    """The log evidence of each trial and the posterior sizes of its parts, from the chances by trial, part and site."""
+    prior = np.append(_PRIOR, np.full(chances.shape[1] - len(_PRIOR), _PEAK_WEIGHT)).astype(np.float32)
+    weight = weight.astype(np.float32)
+    sizes: Floats = np.broadcast_to(prior if start is None else prior + start, chances.shape[:2]).astype(np.float32)[
+        :, None
+    ]
+    transposed = chances.swapaxes(1, 2)
+    for _ in range(_STEPS):
+        before, total = sizes, sizes @ chances + 1e-30
+        found = before * ((weight / total) @ transposed)
+        sizes = found + prior
+    # The sizes are integrated out of the joint probability, at the expected assignment.
+    fit = np.log(total[:, 0]) @ weight.astype(float) - (found * np.log(before)).sum(axis=(1, 2), dtype=float)
+    return fit + _log_gamma(sizes[:, 0]).sum(axis=1), sizes[:, 0]
+
+
+def _bias_matrices(bias: Bias) -> tuple[Floats, Floats]:
+    """For the usual sites and those on the shoulder. A bias moves a site to between two points, which share it."""
+    moved = np.minimum(np.sqrt(bias.factors)[:, None, None] * ROOTS[:, None], ROOTS[-1])
+    moves = (1 - np.abs(moved - ROOTS) / ROOT_STEP).clip(min=0).astype(np.float32).reshape(len(moved), -1)
+    core, shoulder = (np.array([bias.core, bias.shoulder]) @ moves).reshape(2, len(ROOTS), len(ROOTS))
+    return core, shoulder

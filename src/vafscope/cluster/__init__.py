@@ -1,1 +1,0 @@
-"""Assignment of mutations to the tail, the subclones and the clonal peak."""

@@ -1,0 +1,153 @@
+"""The joint fit and the tree, on simulated patients and against plain twins."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import optimize, stats
+from vafscope.patient.background import background
+from vafscope.patient.counts import JointCounts
+from vafscope.patient.joint import fit_jointly
+from vafscope.patient.likelihood import Noise, tabulate
+from vafscope.patient.mixture import Model
+from vafscope.patient.thresholds import calling_thresholds
+from vafscope.patient.trees import best_tree, clones_that_fit, refit_fractions
+
+from benchmarks.patients import counterparts, fitted, joint_counts
+from vafscope.core.patient import TAIL
+from vafscope.simulate.patients import PatientDesign, simulate_patient
+from vafscope.simulate.sequencing import Sequencing
+
+
+def diploid(fractions, sizes, depth=200, purity=0.8, seed=1):
+    rng = np.random.default_rng(seed)
+    vaf = np.repeat(fractions, sizes, axis=0) * purity / 2
+    depths = rng.poisson(depth, vaf.shape)
+    return JointCounts(
+        rng.binomial(depths, vaf.clip(min=0.001)), depths, *(np.full(vaf.shape, n) for n in (2, 1, 2, 0.0))
+    )
+
+
+def fit_of(counts, purity=0.8, fixed=False):
+    return fit_jointly(counts, np.full(counts.depth.shape[1], purity), np.full(counts.depth.shape[1], fixed))
+
+
+def test_tabulated_chances_equal_a_twin_that_takes_one_site_at_a_time():
+    counts, purities = diploid([[1, 1], [0.4, 0.1]], [6, 6]), np.array([0.8, 0.8])
+    thresholds = calling_thresholds(counts)
+    readings = tabulate(counts, purities, Noise(0.05, 0.001), thresholds)
+    model = Model(readings, background(readings, thresholds, purities), False, 1.44)
+    clones = np.array([[0.93, 0.98], [0.37, 0.13]])
+
+    def plain(site, fractions):
+        total = 0
+        for reads, depth, fraction in zip(counts.alt_reads[site], counts.depth[site], fractions, strict=True):
+            best, here = (stats.binom.logpmf(reads, depth, vaf) for vaf in (reads / depth, 0.4 * fraction + 0.001))
+            total += stats.t.logpdf(np.sqrt(2 * (best - here) / (1 + reads * 0.05**2)), 12)
+        return total
+
+    log_ratios = -np.diff(np.log(model.chances(np.sqrt(clones))))[:, 0]
+    assert log_ratios == pytest.approx(
+        [plain(site, clones[0]) - plain(site, clones[1]) for site in range(12)], abs=0.05
+    )
+
+
+@pytest.mark.parametrize("design", [PatientDesign(4), PatientDesign(4, called_apart=True)], ids=["joint", "apart"])
+def test_large_clones_are_found_and_tails_are_no_clones(design):
+    rng, large, found = np.random.default_rng(2), 0, 0
+    for _ in range(8):
+        patient = simulate_patient(rng, design, Sequencing(120, 0.7, min_vaf=0.04))
+        fit = fitted(patient, np.full(4, 0.7))
+        true_of = counterparts(patient, fit)
+        assert len(fit.fractions) - len(true_of) <= 1
+        assert np.mean(fit.clone[patient.clone == TAIL] == TAIL) > 0.9
+        assert np.abs(fit.fractions[list(true_of)] - patient.fractions[list(true_of.values())]).mean() < 0.02
+        wanted = set(np.flatnonzero(patient.fractions.max(axis=1) > 0.55))
+        large, found = large + len(wanted), found + len(wanted & set(true_of.values()))
+    assert found >= 0.85 * large
+
+
+def test_wrong_purities_are_checked_against_the_trunk_unless_fixed():
+    counts = diploid([[1, 1], [0.6, 0]], [200, 50])
+    fit = fit_of(counts, 0.68)
+    assert fit.purities == pytest.approx(0.8, abs=0.02)
+    assert fit.fractions == pytest.approx(np.array([[1, 1], [0.6, 0]]), abs=0.03)
+    assert fit_of(counts, 0.68, fixed=True).purities == pytest.approx(0.68)
+
+
+def test_a_few_mutations_in_ten_biopsies_fix_a_tree():
+    fractions = np.array([[1] * 10, [0.9] * 5 + [0] * 5, [0] * 5 + [0.8] * 5, [0.7, 0.6] + [0] * 8])
+    fit = fit_of(diploid(fractions, [3, 2, 2, 2], 300))
+    assert (fit.clone.tolist(), fit.tree.parents.tolist()) == ([0, 0, 0, 1, 1, 2, 2, 3, 3], [-1, 0, 0, 1])
+
+
+def test_mutations_lost_with_an_allele_stay_in_the_trunk():
+    counts = diploid([[1, 1, 1], [1, 1, 0], [0, 0.5, 0]], [200, 12, 40])
+    counts.total_cn[200:224, 2], counts.minor_cn[200:224, 2] = 1, 0
+    fit = fit_of(counts)
+    assert (len(fit.fractions), fit.clone[200:212].tolist()) == (2, [0] * 12)
+    assert fit.lost[200:212].all() and fit.lost.sum() <= 13
+
+
+def test_mutations_on_two_copies_are_no_clone():
+    counts = diploid([[1, 1], [10 / 9, 10 / 9], [5 / 9, 5 / 9]], [100, 60, 60])
+    counts.total_cn[100:], counts.minor_cn[100:] = 4, 2
+    assert len(fit_of(counts).fractions) == 1
+
+
+def test_a_sites_bias_in_every_biopsy_does_not_part_the_trunk():
+    bias = np.random.default_rng(3).normal(1, 0.04, (1000, 1))
+    assert len(fit_of(diploid(bias * np.ones(3), 1, 2000)).fractions) == 1
+
+
+def test_a_peak_that_fits_no_tree_is_not_a_clone():
+    fractions = np.array([[1, 1, 1, 1], [0.55] * 4, [1, 1, 0, 0], [0, 0, 1, 1]], float)
+    assert clones_that_fit(fractions, np.full((4, 4), 0.01), np.array([900, 300, 100, 100])).tolist() == [0, 2, 3]
+
+
+def test_supports_are_shared_among_the_trees_that_the_sum_rule_allows():
+    fractions = np.array([[1, 1], [0.6, 0.2], [0.2, 0.55], [0.1, 0.05], [0.03, 0.11]])
+    allowed = []
+    for parents in product([0], *(range(clone) for clone in (2, 3, 4))):
+        room = fractions.copy()
+        np.subtract.at(room, list(parents), fractions[1:])
+        allowed += [parents] * bool((room > 0).all())
+    plain = [np.bincount(column, minlength=5) / len(allowed) for column in np.transpose(allowed)]
+    assert best_tree(fractions, np.full((5, 2), 0.001)).support[1:] == pytest.approx(np.array(plain), abs=0.02)
+
+
+@given(st.integers(0, 2**32 - 1))
+def test_refitted_fractions_are_the_nearest_that_obey_the_sum_rule(seed):
+    rng = np.random.default_rng(seed)
+    parents = np.array([-1, *(rng.integers(clone) for clone in range(1, 5))])
+    fractions, spreads = np.append(1, rng.uniform(0.3, 0.6, 4)), rng.uniform(0.03, 0.05, 5)
+    rules = np.eye(5) - (parents == np.arange(5)[:, None])
+    found = refit_fractions(fractions[:, None], spreads[:, None], parents)[:, 0]
+    plain = optimize.minimize(
+        lambda free: np.sum(((free - fractions[1:]) / spreads[1:]) ** 2) / 100,
+        fractions[1:] / 4,
+        constraints={"type": "ineq", "fun": lambda free: rules @ np.append(1, free)},
+    )
+    assert (rules @ found >= -1e-9).all()
+    assert found[1:] == pytest.approx(plain.x, abs=0.01)
+
+
+def test_the_order_of_the_biopsies_does_not_change_the_clones():
+    counts = joint_counts(simulate_patient(np.random.default_rng(4), PatientDesign(3, 4, 0), Sequencing(200, 0.8)))
+    assert fit_of(counts[:, [2, 0, 1]]).fractions == pytest.approx(fit_of(counts).fractions[:, [2, 0, 1]], abs=0.01)
+
+
+def test_a_site_that_is_halved_in_every_biopsy_is_no_clone():
+    clone = np.array([0.8, 0.1, 0.4, 0.2])
+    fit = fit_of(diploid([[1] * 4, clone, clone / 2], [60, 40, 2], depth=2000))
+    assert fit.clone.tolist() == [0] * 60 + [1] * 42
+
+
+def test_a_large_clone_inside_one_biopsys_tail_is_found():
+    tail = 0.1 / np.random.default_rng(3).uniform(0.2, 1, 300)
+    fractions = [[1, 1], [0.25, 0], *([each, 0] for each in tail[:100]), *([0, each] for each in tail[100:])]
+    counts = diploid(fractions, [500, 350, *[1] * 300], depth=100)
+    fit = fit_of(counts[counts.vaf.max(axis=1) >= 0.04])
+    assert fit.fractions[1:].tolist() == [pytest.approx([0.25, 0], abs=0.03)]
