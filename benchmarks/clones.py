@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import reduce
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -68,14 +69,15 @@ def _ovarian_row() -> list[object]:
 
 
 def colorectal_patients(folder: Path) -> Iterator[tuple[Patient, Floats]]:
-    """Each one, and how far each region's purity lies from that of its trunk."""
-    trunk = pd.read_csv(BIOPSIES / "exome_trunks/truth.tsv", sep="\t", index_col="sample").true_purity
+    """Each one, and how far each region's purity lies from that of the diploid sites that all its regions call."""
     vafscope.analyse_cohort(COHORTS / "colorectal/sheet.csv", folder)
     for patient in map(read_patient, sorted(folder.glob("patients/*/patient.json"))):
-        yield (
-            patient,
-            np.array([abs(each.purity - trunk[each.sample]) for each in patient.biopsies if each.sample in trunk]),
-        )
+        paths = [folder / f"samples/{biopsy.sample}/mutations.tsv.gz" for biopsy in patient.biopsies]
+        tables = [pd.read_csv(path, sep="\t", dtype={"chrom": str}, index_col=["chrom", "pos"]) for path in paths]
+        trunk = reduce(pd.Index.intersection, (table.index[table.vaf >= 0.05] for table in tables))
+        shown = [2 * table.loc[trunk].query("major_cn == 1 and minor_cn == 1").vaf.median() for table in tables]
+        off = np.abs(np.minimum(shown, 1) - [biopsy.purity for biopsy in patient.biopsies])
+        yield patient, off[~np.isnan(off)]
 
 
 def _colorectal_rows() -> Rows:

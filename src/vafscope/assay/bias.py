@@ -25,6 +25,7 @@ class Bias(NamedTuple):
     factors: Floats
     core: Floats  # the share of each factor, among the usual sites
     shoulder: Floats  # and among the others
+    slight: Flags  # the factors that usual sites have
 
     @classmethod
     def for_reads(cls, variant_reads: float) -> "Bias":
@@ -39,7 +40,7 @@ class Bias(NamedTuple):
             np.diff(cumulative, prepend=0, append=1).astype(np.float32)
             for cumulative in (normal_share_below(edges / CORE_SPREAD), np.where(edges < 0, below, above))
         )
-        return cls(np.exp(logs), core, shoulder)
+        return cls(np.exp(logs), core, shoulder, np.abs(logs) < 2 * CORE_SPREAD)
 
 
 def shoulder_shares(usual: float, odd_depth: Floats | Flags) -> Floats:

@@ -43,7 +43,11 @@ DOUBLED_ANEUPLOID = GenomeKind(
     0.28, True, ((2, 2, 0.33), (2, 1, 0.25), (2, 0, 0.18), (1, 1, 0.08), (3, 2, 0.08), (3, 1, 0.08))
 )
 GENOME_KINDS = (QUIET, ANEUPLOID, DOUBLED, DOUBLED_ANEUPLOID)
-MOST_HIDDEN_COPIES = max(major for kind in GENOME_KINDS for major, _, _ in kind.states)
+# Where segments leave a gap, the copy number is seldom plain: callers drop what they cannot resolve.
+_UNRESOLVED = GenomeKind(
+    0, False, ((1, 1, 0.2), (1, 0, 0.1), (2, 1, 0.25), (2, 0, 0.1), (2, 2, 0.15), (3, 1, 0.1), (3, 2, 0.1))
+)
+MOST_HIDDEN_COPIES = max(major for kind in (*GENOME_KINDS, _UNRESOLVED) for major, _, _ in kind.states)
 
 
 def kind_priors(ploidy: float | None, chance_doubled: float | None) -> Floats:
@@ -102,7 +106,7 @@ def _states(
         yield total, total, normal, 1 - _EVEN_ALLELES
     else:
         if copies == Copies.UNKNOWN:
-            kind = DOUBLED_ANEUPLOID if kind.doubled else ANEUPLOID
+            kind = _UNRESOLVED
         normals = (1, 2) if copies == Copies.UNSEXED else (normal,)
         for own_normal in normals:
             for major, other, share in kind.states:

@@ -10,12 +10,10 @@ from vafscope.support.arrays import Floats, Integers
 _ERRANT_SITES, _ERRANT_SPREAD = 0.01, 0.3
 # Some reads show the reference even where every copy is mutated.
 _HIGHEST_VAF = 0.995
-# With this power, the chance of a call is within a fifth of the likelihood's own sum, even for few and noisy reads.
-_SKEW_POWER = -0.2
-# The approximation behind it fails with fewer effective reads.
-_LEAST_READS = 0.3
+# In standard deviations.
+_NEAR_THE_MEAN = 0.1
 # A lower log likelihood is as good as impossible, and would leave the range in which a float of 32 bits is quick.
-LOWEST_LOG = -60.0
+LOWEST_LOG = -48.0
 
 
 @dataclass(frozen=True)
@@ -47,8 +45,8 @@ class Assay:
         loss += ref_reads * np.log1p(-vaf)
         loss -= best
         variance = self._variance(depth) + alt_reads * doubt**2
-        usual = _tempered(loss, variance, 1 - _ERRANT_SITES)
-        usual += _tempered(loss, variance + alt_reads * _ERRANT_SPREAD**2, _ERRANT_SITES)
+        usual = _tempered(loss, alt_reads, variance, 1 - _ERRANT_SITES)
+        usual += _tempered(loss, alt_reads, variance + alt_reads * _ERRANT_SPREAD**2, _ERRANT_SITES)
         return usual
 
     def call_chance(self, alt_reads: Integers, depth: Integers | int) -> Floats:
@@ -63,18 +61,20 @@ class Assay:
         return self.chance_of_at_least(self.reads_needed(depth), vaf, depth)
 
     def chance_of_at_least(self, needed: Floats, vaf: Floats, depth: Floats) -> Floats:
-        """Of this many variant reads, by the normal approximation of Camp and Paulson."""
-        # Overdispersed reads say as much as fewer binomial ones.
-        variance = self._variance(depth)
-        hits, misses = (
-            (reads / variance + 0.5 * variance**_SKEW_POWER).clip(min=_LEAST_READS)
-            for reads in (needed - 0.5, depth - needed + 0.5)
-        )
-        vaf = self._seen_vaf(vaf)
-        root = np.cbrt(vaf / (1 - vaf)) * np.cbrt(misses / hits)
-        distance = (1 - 1 / (9 * misses)) * root - (1 - 1 / (9 * hits))
-        distance /= np.sqrt(root * root / (9 * misses) + 1 / (9 * hits))
-        return normal_share_below(distance) * (needed < depth + 1)
+        """Of this many variant reads: the sum of `likelihood` over them, by the saddlepoint approximation."""
+        vaf, variance = self._seen_vaf(vaf), self._variance(depth)
+        edge = np.minimum(needed, depth) - 0.5
+        edge_vaf = edge / depth
+        by_hits, by_misses = np.log(edge_vaf / vaf), np.log((1 - edge_vaf) / (1 - vaf))
+        slope = (by_hits - by_misses) / variance
+        distance = np.copysign(np.sqrt(np.abs(edge * by_hits + (depth - edge) * by_misses) * (2 / variance)), slope)
+        spread = np.sqrt(edge * (1 - edge_vaf) * variance)
+        # Near the mean the correction for skew is 0 over 0, and its limit stands in.
+        near = np.abs(distance) < _NEAR_THE_MEAN
+        ratio = 2 * np.sinh(slope.clip(-40, 40) / 2) * spread
+        skew = np.log(np.where(near, 1, ratio) / np.where(near, 1, distance)) / np.where(near, 1, distance)
+        skew = np.where(near, (1 - 2 * edge_vaf) * variance / (6 * spread), skew)
+        return normal_share_below(-distance - skew) * (needed < depth + 1)
 
     def _seen_vaf(self, vaf: Floats) -> Floats:
         return np.minimum(vaf + np.float32(max(self.error, 1e-9)), np.float32(_HIGHEST_VAF))
@@ -90,8 +90,10 @@ def normal_share_below(distance: Floats) -> Floats:
     return 1 / (1 + np.exp(-1.5976 * near * (1 + 0.04417 * near * near)))
 
 
-def _tempered(loss: Floats, variance: Floats, share: float) -> Floats:
+def _tempered(loss: Floats, alt_reads: Floats, variance: Floats, share: float) -> Floats:
     chance = loss / variance
     np.exp(np.maximum(chance, LOWEST_LOG, out=chance), out=chance)
-    chance *= share / np.sqrt(variance)
+    # Stirling's correction keeps the sum over all counts at 1, so that wide noise gains nothing by few reads.
+    correction = np.exp(1 / (12 * alt_reads + 1) - 1 / (12 * alt_reads / variance + 1))
+    chance *= share * correction / np.sqrt(variance)
     return chance

@@ -9,10 +9,11 @@ from vafscope.assay.counts import Counts
 from vafscope.assay.floor import with_floors
 from vafscope.assay.karyotypes import GenomeKind
 from vafscope.clones.fit import PURITY_SYSTEMATIC, Fitted, fit_clones, purity_ends, root_errors
+from vafscope.clones.noise import first_noise
 from vafscope.clones.priors import Stated
-from vafscope.clones.starts import SPACING, Scan, scan, starts_of
+from vafscope.clones.starts import SPACING, Scan, Start, first_peaks, scan, starts_of
 from vafscope.clones.table import Readings
-from vafscope.clones.trials import EARLY, FIRST_PEAK, LATE, STRAYS, TAIL, Trials, peak_shapes, weighed
+from vafscope.clones.trials import EARLY, FIRST_PEAK, LATE, STEEP_TAIL, STRAYS, TAIL, Trials, peak_shapes, weighed
 from vafscope.core.quantities import INTERVAL, SPREADS_TO_THE_END
 from vafscope.core.vaf_scale import one_copy_vaf
 from vafscope.support.arrays import Floats, Integers
@@ -26,6 +27,10 @@ _NEGLIGIBLE = 5.0
 _SAME_SUBCLONE = 0.1
 # A peak that is expected nearer to the trunk than this, in the root of its fraction, is the trunk.
 _HIGHEST_ROOT = 0.98
+# A peak also holds its own nested lineages, so its mutations differ by about this in the root of their fraction.
+_WITHIN_A_PEAK = 0.02
+# Purities that differ by this log factor disagree on which peak is the trunk.
+_ELSEWHERE = 0.15
 
 
 class Expected(NamedTuple):
@@ -66,7 +71,18 @@ class _Peaks(NamedTuple):
 def fit_biopsy(counts: Counts, stated: Stated, expected: Expected) -> BiopsyFit:
     (floor,) = with_floors(counts)
     scanned = scan(counts, floor, stated)
-    fitted = fit_clones(counts, [stated], starts_of(scanned, floor), expected.fractions[:, 0].tolist())
+    seeds = first_peaks(expected.fractions[:, 0])
+    fit = _averaged(fit_clones(counts, [stated], starts_of(scanned, floor, seeds)), scanned, expected)
+    if abs(np.log(fit.purity[0] / fit.fitted.model.assays[0].purity)) < _ELSEWHERE:
+        return fit
+    # The peaks were sought at a purity that the average does not bear out, so they are sought again at its own.
+    purity, kind = float(fit.purity[0]), max(fit.weighed, key=lambda each: each.log_posterior.max()).trials.kind
+    fitted = fit_clones(counts, [Stated(purity, fixed=True)], [Start([first_noise(floor, purity)], kind, 0, seeds)])
+    return _averaged(fitted, scanned, expected)
+
+
+def _averaged(fitted: Fitted, scanned: Scan, expected: Expected) -> BiopsyFit:
+    stated = scanned.stated
     model, mixture = fitted.model, fitted.mixture
     count, purity, copies = len(mixture.clones.roots), model.assays[0].purity, float(model.mean_copies[0])
     errors = root_errors(mixture.clones, fitted.posterior[:count], model.counts.weight)[:, 0]
@@ -78,10 +94,10 @@ def fit_biopsy(counts: Counts, stated: Stated, expected: Expected) -> BiopsyFit:
     found = _Peaks(mixture.clones.roots[1:, 0], errors[1:], mixture.sizes[1:count])
     peaks, expected_at = _with_expected(found, expected.fractions * rescaling(expected.purity, purity))
     _, low, high = np.log(purity_ends(model, np.ones(1), errors[:1], 0)[0])
-    error = np.clip((high - low) / (2 * SPREADS_TO_THE_END), 1e-3, SPACING / 2)
+    error = np.clip((high - low) / (2 * SPREADS_TO_THE_END) or SPACING, 1e-3, SPACING / 2)
     nearby = np.array([purity]) if stated.fixed else purity * np.exp(_NEARBY * error)
     averaged = [
-        _weighed(fitted, peaks, kind, purities, prior)
+        _weighed(fitted, peaks, kind, purities, prior, stated)
         for kind, prior, purities in _plausible(scanned, model.kind, nearby)
     ]
     purities = np.full(3, purity) if stated.fixed else _purity_quantiles(averaged)
@@ -127,17 +143,21 @@ def _plausible(scanned: Scan, fitted_kind: GenomeKind, nearby: Floats) -> list[t
     return found
 
 
-def _weighed(fitted: Fitted, peaks: _Peaks, kind: GenomeKind, purities: Floats, log_prior: float) -> Weighed:
+def _weighed(
+    fitted: Fitted, peaks: _Peaks, kind: GenomeKind, purities: Floats, log_prior: float, stated: Stated
+) -> Weighed:
     model, mixture = fitted.model, fitted.mixture
     (assay,), groups, copies = model.assays, model.counts, float(model.mean_copies[0])
     own_kind = kind == model.kind
     trials = Trials(assay, kind, purities, model.bias, mixture.habits if own_kind else None)
     stretch = np.sqrt(one_copy_vaf(assay.purity, copies) / one_copy_vaf(purities, copies if own_kind else kind.ploidy))
-    shapes = trials.shapes(groups, peak_shapes(peaks.roots * stretch[:, None], peaks.errors * stretch[:, None]))
+    shapes = trials.shapes(
+        groups, peak_shapes(peaks.roots * stretch[:, None], np.hypot(peaks.errors, _WITHIN_A_PEAK) * stretch[:, None])
+    )
 
     start = np.zeros(FIRST_PEAK + len(peaks.roots))
     start[[LATE, EARLY]] = mixture.sizes[0] / 2
-    start[[STRAYS, TAIL]] = mixture.sizes[len(mixture.clones.roots) :]
+    start[[STRAYS, TAIL, STEEP_TAIL]] = mixture.sizes[len(mixture.clones.roots) :]
     # A subclone that only the network sees starts as a tenth of the mutations.
     start[FIRST_PEAK:] = np.nan_to_num(peaks.sizes, nan=model.mutations / 10)
     readings = model.readings if own_kind else Readings.of(groups, kind)
@@ -148,7 +168,7 @@ def _weighed(fitted: Fitted, peaks: _Peaks, kind: GenomeKind, purities: Floats, 
     # Where trials end or were left out, the last one reaches as far as it does on its other side.
     gaps = np.where(gaps > 1.5 * SPACING, np.minimum(np.roll(gaps, 1), np.roll(gaps, -1)), gaps).clip(1e-4, SPACING)
     lower, upper = logs - gaps[:-1] / 2, np.minimum(logs + gaps[1:] / 2, 0)
-    log_prior = log_prior + model.stated[0].log_prior(purities, upper - lower) + np.log(upper - lower)
+    log_prior = log_prior + stated.log_prior(purities, upper - lower) + np.log(upper - lower)
     return Weighed(trials, shapes * sizes[..., None], evidence + log_prior, np.array([lower, upper]))
 
 

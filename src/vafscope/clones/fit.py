@@ -13,19 +13,19 @@ from vafscope.clones.mixture import Mixture, Model
 from vafscope.clones.noise import learned_noise
 from vafscope.clones.places import Clones
 from vafscope.clones.priors import Stated
-from vafscope.clones.search import search, settled
+from vafscope.clones.search import search
 from vafscope.clones.starts import Start
 from vafscope.core.quantities import SPREADS_TO_THE_END
 from vafscope.support.arrays import Floats
 
 # A patient's purities and noise are first learned from this many sites at most.
 _FIRST_SITES = 1500
-# Its larger clones are then thinned to this many sites, while the smaller ones are sought.
-_SITES_PER_CLONE = 3000
+# Its larger clones are then thinned, to about this many sites in all, while the smaller ones are sought.
+_LATER_SITES = 8000
 # No model of the reads is exact, so one biopsy's peaks are judged as if it had fewer mutations than this.
 _MOST_EVIDENCE = 8000
-# In one biopsy a subclone hides beside the trunk, and is easier to remove than to find. So these come first.
-_FIRST_PEAKS = (0.7, 0.4)
+# The first search finds most clones, and a later one needs only this many rounds.
+_LATER_ROUNDS = 3
 _LEAST_CERTAINTY = 0.1
 # Reference bias moves a whole peak by about this share, however many mutations it has.
 PURITY_SYSTEMATIC = 0.012
@@ -45,13 +45,11 @@ class Fitted:
         return self.model.posterior(self.mixture)
 
 
-def fit_clones(
-    counts: Counts, stated: Sequence[Stated], starts: Sequence[Start], peaks: Sequence[float] = ()
-) -> Fitted:
-    """Every site has variant reads somewhere. One biopsy's sites are pooled, and it starts with the `peaks`."""
+def fit_clones(counts: Counts, stated: Sequence[Stated], starts: Sequence[Start]) -> Fitted:
+    """Every site has variant reads somewhere. One biopsy's model is of its pooled sites."""
     reads = np.sort(counts.alt_reads.sum(axis=1))
     bias = Bias.for_reads(float(reads[3 * len(reads) // 4]))
-    if alone := counts.biopsies == 1:
+    if counts.biopsies == 1:
         groups = counts.pooled()[0]
         some = counts = replace(groups, weight=groups.weight / (1 + len(counts) / _MOST_EVIDENCE))
     else:
@@ -60,7 +58,7 @@ def fit_clones(
     tried = []
     for start in starts:
         model = Model(some, start.assays, start.kind, stated, bias)
-        mixture = search(model, _first_mixture(model, (peaks or _FIRST_PEAKS) if alone else ()))
+        mixture = search(model, _first_mixture(model, start.peaks))
         tried.append((model.evidence(mixture) + start.log_prior, model, mixture))
     _, model, mixture = max(tried, key=lambda each: each[0])
 
@@ -72,8 +70,8 @@ def fit_clones(
     elif not moved and assays[0].dispersion < 2 * model.assays[0].dispersion:
         return Fitted(model, mixture, profile)
     model, mixture = _recentred(model, mixture, some, assays)
-    model, mixture = _recentred(model, search(model, mixture), counts)
-    return Fitted(model, settled(model, mixture) if len(some) < len(counts) else mixture, profile)
+    model, mixture = _recentred(model, search(model, mixture, _LATER_ROUNDS), counts)
+    return Fitted(model, model.step(mixture) if len(some) < len(counts) else mixture, profile)
 
 
 def root_errors(clones: Clones, posterior: Floats, weight: Floats) -> Floats:
@@ -88,8 +86,8 @@ def purity_ends(model: Model, trunk: Floats, errors: Floats, systematic: float =
     return np.array([model.purities_at(trunk * np.exp(side * margin)) for side in (0, -1, 1)]).T
 
 
-def _first_mixture(model: Model, peaks: Sequence[float]) -> Mixture:
-    roots = np.sqrt([1, *peaks]).clip(max=1)[:, None] * np.ones(len(model.assays))
+def _first_mixture(model: Model, peaks: Floats) -> Mixture:
+    roots = np.sqrt(np.vstack([np.ones(len(model.assays)), peaks.clip(max=1)]))
     others = len(peaks) + len(model.background)
     return Mixture(Clones.at(roots), model.mutations / 2 * np.append(1, np.full(others, 1 / others)))
 
@@ -109,5 +107,8 @@ def _recentred(
 
 def _thinned(counts: Counts, model: Model, mixture: Mixture) -> Counts:
     """Keeping each site by its parts' posterior leaves a mixture of the same parts, in other sizes."""
-    chance = np.minimum(_SITES_PER_CLONE / mixture.sizes, 1) @ model.posterior(mixture)
+    ascending = np.sort(mixture.sizes)
+    room = (_LATER_SITES - ascending.cumsum() + ascending) / np.arange(len(ascending), 0, -1)
+    most = room[np.argmax(room < ascending)] if len(counts) > _LATER_SITES else np.inf
+    chance = np.minimum(most / mixture.sizes, 1) @ model.posterior(mixture)
     return counts[np.diff(np.floor(chance.cumsum(dtype=float) + 0.5), prepend=0) > 0]

@@ -62,7 +62,7 @@ def fit_jointly(sites: Mutations, counts: Counts, stated: Sequence[Stated], gues
     # A stray goes to the nearest clone, but not surely.
     posterior = np.vstack([joint[:count], joint[count:][TAILS].sum(axis=0)])
     likeliest = posterior.argmax(axis=0)
-    after_loss = model.readings.by_site(mixture.sizes[:count] @ chances.by_bias.sum(axis=0) * model.readings.lost)
+    after_loss = model.readings.by_site(mixture.sizes[:count] @ chances.by_reading * model.readings.lost)
     lost = (after_loss > mixture.sizes[:count] @ parts[:count] / 2) & (likeliest < count)
 
     trunk = mixture.clones.roots[0]

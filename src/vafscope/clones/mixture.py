@@ -5,27 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vafscope.assay.bias import USUAL_SHOULDER, Bias, shoulder_shares
+from vafscope.assay.bias import Bias
 from vafscope.assay.counts import Counts
 from vafscope.assay.karyotypes import GenomeKind
 from vafscope.assay.model import LOWEST_LOG, Assay
 from vafscope.clones.background import STRAY, TAILS, background
-from vafscope.clones.habits import Habits
+from vafscope.clones.habits import Habits, ReadingPriors
 from vafscope.clones.places import TRUNK_ROOTS, Clones, best_subclones, best_trunks
 from vafscope.clones.priors import TRUNK_WEIGHT, Stated
-from vafscope.clones.table import (
-    FULL,
-    GRID,
-    ROOTS,
-    STRATA,
-    Readings,
-    full_vafs,
-    likelihoods,
-    mean_detection,
-    parabola_weights,
-)
+from vafscope.clones.table import ROOTS, Readings, call_chances, likelihoods, parabola_weights
 from vafscope.core.vaf_scale import one_copy_vaf, rescaled_purity
-from vafscope.support.arrays import Flags, Floats, summed
+from vafscope.support.arrays import Flags, Floats
 
 # Up to this share of real calls fits nothing.
 _MAX_STRAYS = 0.01
@@ -33,20 +23,19 @@ _MAX_STRAYS = 0.01
 _CURATED = 100
 # Each part of the background keeps this share of the mutations, so that it can grow back.
 _LEAST_BACKGROUND = 1e-4
+# A dying clone stays at this size, since smaller numbers are slow.
+_NEARLY_EMPTY = 1e-4
+# A patient has many tails, each of which would catch a lone mutation. Their sparse prior takes this many from each.
+_TAIL_TOLL = 1.5
 # A call that was less likely than this owes more to the caller's whims than to the floor.
 LEAST_DETECTION = 0.01
 # A gain that the segments show is in most cells, so only a clone that fills a biopsy can predate it. This share of such
 # a clone's mutations does, and the chance falls with this power of its highest fraction.
 _GAINED_LATER, _GAIN_POWER = 0.3, 6
-# The priors of the multiplicities and of the shoulder weigh as much as this many mutations.
-_MULTIPLICITY_WEIGHT, _SHOULDER_WEIGHT = 4, 100
-# No real peak has more of its sites on the shoulder.
-_MOST_SHOULDER = 0.25
+# With fewer variant reads in all biopsies together, a site's bias is lost in their noise. The trunk's always counts.
+_READS_FOR_BIAS = 40
 # Steps for the sizes alone, which are cheap beside a step for the fractions.
 _SIZE_STEPS = 4
-# A patient has many tails, each of which would catch a lone mutation. Their sparse prior takes this many from each.
-_TAIL_TOLL = 1.5
-_IMPOSSIBLE = -1e12
 
 
 class Mixture(NamedTuple):
@@ -57,22 +46,12 @@ class Mixture(NamedTuple):
 
 
 class Chances(NamedTuple):
-    """Of the reads in some clones, up to a factor per site."""
+    """Of the reads in some clones (rows), up to a factor per site."""
 
-    by_bias: Floats  # by factor, clone and reading
-    by_site: Floats  # by clone and site
-
-
-class _Priors(NamedTuple):
-    """Of the readings, under one set of habits."""
-
-    habits: Habits
-    on_shoulder: Floats
-    bias: Floats  # by factor
-    trunk: Floats
-    on_one_copy: Floats
-    more_if_gained: Floats
-    background: Floats  # the chances in its parts, by site
+    by_site: Floats
+    by_reading: Floats
+    unbiased: Floats  # the part of that in which the site has next to no bias. It alone places the clone
+    on_shoulder: Floats  # and for the first clone, the part in which the site lies on the shoulder
 
 
 class Model:
@@ -85,52 +64,48 @@ class Model:
         self.readings = readings = Readings.of(counts, kind)
         self.weight, self.mutations = counts.weight.astype(np.float32), float(counts.weight.sum())
         table = likelihoods(counts, readings, assays)
-        self.detection = np.array([mean_detection(counts, a, a.purity, biopsy) for biopsy, a in enumerate(assays)])
-        # A fitting clone loses half a unit in each biopsy. Taking that out keeps chances within a float's range.
-        self._shift = readings.by_reading(np.count_nonzero(counts.alt_reads, axis=1) / np.float32(2))
-        in_background = np.exp((background(table, self.detection) + self._shift).clip(LOWEST_LOG, -LOWEST_LOG))
-        in_background[STRAY] *= (readings.on_one_copy + readings.before_a_gain) / 2
-        in_background[STRAY + 1 :] *= readings.on_one_copy
-        self.background = readings.by_site(in_background.astype(np.float32))
-        self._given_a_call(table)
-        self.table = np.log(table, out=table)
-        self._flat = self.table.reshape(-1, len(readings.site))
-        self._known: _Priors | None = None
-        self._odd_depth = readings.by_reading(counts.odd_depth.mean(axis=1))
-        self._bias_roots = np.sqrt(bias.factors)
-        self._unbiased = parabola_weights(self._bias_roots[:, None] * ROOTS).swapaxes(1, 2)
-        self.mean_copies = self._mean_copies()
-        self._trunk_prior = np.array([self._trunk_log_prior(biopsy) for biopsy in range(len(assays))])
-
-    def _given_a_call(self, table: Floats) -> None:
-        """A site is listed because it was called, most likely in the biopsy where it is most frequent."""
-        counts, readings = self.counts, self.readings
         home = readings.by_reading(counts.vaf.argmax(axis=1))
-        for biopsy, assay in enumerate(self.assays):
-            rows = np.flatnonzero(home == biopsy)
-            vaf = GRID[: FULL + 8] * full_vafs(counts, readings, assay.purity, biopsy)[rows]
-            alt_reads, depth = (reads[readings.site[rows], biopsy] for reads in (counts.alt_reads, counts.depth))
-            called = assay.detection(vaf, depth).clip(min=LEAST_DETECTION)
-            # A call under the floor was made on other evidence.
-            called[:, alt_reads < assay.reads_needed(depth) - 0.5] = 1
-            table[biopsy][: FULL + 8, rows] /= called
-            table[biopsy][FULL + 8 :, rows] /= called[-1]
+        called, rescued = call_chances(counts, readings, assays, home)
+
+        # A fitting clone loses half a unit in each biopsy. Taking that out keeps chances within a float's range.
+        self._shift = readings.by_reading(np.count_nonzero(counts.alt_reads, axis=1).astype(np.float32) / 2)
+        in_background = self._exponent(background(table, called))
+        in_background[STRAY] *= (readings.on_one_copy + readings.before_a_gain) / 2
+        in_background[TAILS] *= readings.on_one_copy
+        self.background = readings.by_site(in_background)
+
+        # A site is listed because it was called. One under the floor was called on other evidence.
+        self.table = np.log(table, out=table)
+        given_a_call = np.log(called.clip(min=LEAST_DETECTION)) * ~rescued
+        for biopsy, own in enumerate(self.table):
+            own -= given_a_call * (home == biopsy)
+        self._flat = self.table.reshape(-1, len(readings.site))
+
+        self.mean_copies = self._mean_copies()
+        clonal_vafs = one_copy_vaf(np.array([assay.purity for assay in assays]), self.mean_copies)
+        self._clonal_reads = clonal_vafs * (counts.weight @ counts.depth.clip(min=0)) / self.mutations
+        self._trunk_prior = np.array(
+            list(map(Stated.trunk_prior, stated, clonal_vafs[:, None] * TRUNK_ROOTS**2, self.mean_copies))
+        )
+        self._tail_toll = _TAIL_TOLL * (len(assays) > 1)
+        self._odd_depth = readings.by_reading(counts.odd_depth.mean(axis=1))
+        self._priors = Habits().of_readings(readings, self._odd_depth)
 
     def _mean_copies(self) -> Floats:
         """By biopsy. Where copy number is not given, the kind of genome says."""
         counts, readings = self.counts, self.readings
         expected = readings.by_site(readings.on_one_copy * readings.option.total)
-        return np.average(np.where(counts.given, counts.total_cn, expected[:, None]), axis=0, weights=counts.weight)
+        return counts.weight @ np.where(counts.given, counts.total_cn, expected[:, None]) / self.mutations
 
-    def _trunk_log_prior(self, biopsy: int) -> Floats:
-        """Of each of `TRUNK_ROOTS`, from the prior of the purity that would put the trunk there."""
-        copies, stated = self.mean_copies[biopsy], self.stated[biopsy]
-        if stated.fixed:
-            return np.where(TRUNK_ROOTS == 1, 0, _IMPOSSIBLE)
-        vaf = one_copy_vaf(self.assays[biopsy].purity, copies) * TRUNK_ROOTS**2
-        purities = 2 * vaf / (1 - vaf * (copies - 2)).clip(min=1e-3)
-        log_prior = stated.log_prior(purities.clip(max=1)) + np.log(np.gradient(np.log(purities)) + 1e-12)
-        return np.where(purities < 1 + 1e-6, log_prior, _IMPOSSIBLE)
+    def _exponent(self, log_likelihood: Floats) -> Floats:
+        log_likelihood += self._shift
+        return np.exp(log_likelihood.clip(LOWEST_LOG, -LOWEST_LOG, out=log_likelihood), out=log_likelihood)
+
+    def _reading_priors(self, habits: Habits) -> ReadingPriors:
+        """The last ones are kept, since all the moves of a round share them."""
+        if self._priors.habits is not habits:
+            self._priors = habits.of_readings(self.readings, self._odd_depth)
+        return self._priors
 
     def purities_at(self, trunk_roots: Floats) -> list[float]:
         trios = zip(self.assays, trunk_roots.tolist(), self.mean_copies.tolist(), strict=True)
@@ -138,39 +113,30 @@ class Model:
 
     def chances(self, roots: Floats, is_trunk: Flags, mixture: Mixture) -> Chances:
         """Of the sites in clones at these roots. The `mixture` gives the shoulder and the multiplicities."""
-        weights = parabola_weights(self._bias_roots[:, None, None] * roots)
-        by_bias = weights.reshape(-1, len(self._flat)) @ self._flat
-        by_bias += self._shift
-        np.exp(np.clip(by_bias, LOWEST_LOG, -LOWEST_LOG, out=by_bias), out=by_bias)
-        by_bias = by_bias.reshape(len(weights), len(roots), -1)
-        by_bias *= (known := self._priors(mixture.habits)).bias[:, None]
-        highest = (roots / mixture.clones.roots[0]).max(axis=1, keepdims=True).clip(max=1) ** 2
-        gained = (_GAINED_LATER * highest**_GAIN_POWER).astype(np.float32)
-        priors = known.on_one_copy + gained * known.more_if_gained
-        priors[is_trunk] = known.trunk
-        by_bias *= priors
-        return Chances(by_bias, self.readings.by_site(by_bias.sum(axis=0)))
+        known, count = self._reading_priors(mixture.habits), len(roots)
+        biased = is_trunk | (roots**2 @ self._clonal_reads > _READS_FOR_BIAS)
+        moved = (np.sqrt(self.bias.factors)[:, None, None] * roots[biased]).reshape(-1, roots.shape[1])
+        found = self._exponent(parabola_weights(np.vstack([roots, moved])).reshape(-1, len(self._flat)) @ self._flat)
+        whole, unbiased = found[:count], found[:count].copy()
+        shares = np.array([self.bias.core, self.bias.shoulder, self.bias.shoulder * self.bias.slight])
+        in_core, on_shoulder, slightly = (shares @ found[count:].reshape(len(shares.T), -1)).reshape(
+            3, -1, len(found.T)
+        )
+        in_core *= 1 - known.on_shoulder
+        on_shoulder *= known.on_shoulder
+        whole[biased], unbiased[biased] = in_core + on_shoulder, in_core + slightly * known.on_shoulder
 
-    def _priors(self, habits: Habits) -> _Priors:
-        """The last ones are kept, since all the moves of a round share them."""
-        if self._known is None or self._known.habits is not habits:
-            readings, others = self.readings, habits.other_priors(self.readings)
-            on_shoulder = shoulder_shares(habits.shoulder, self._odd_depth)
-            self._known = _Priors(
-                habits=habits,
-                on_shoulder=on_shoulder,
-                bias=self.bias.core[:, None] + (self.bias.shoulder - self.bias.core)[:, None] * on_shoulder,
-                trunk=habits.trunk_priors(readings),
-                on_one_copy=readings.on_one_copy * others,
-                more_if_gained=(readings.before_a_gain - readings.on_one_copy) * others,
-                background=self.background * others[readings.first],
-            )
-        return self._known
+        highest = (roots / mixture.clones.roots[0]).max(axis=1, keepdims=True).clip(max=1) ** 2
+        priors = known.on_one_copy + (_GAINED_LATER * highest**_GAIN_POWER).astype(np.float32) * known.more_if_gained
+        priors[is_trunk] = known.trunk
+        whole *= priors
+        unbiased *= priors
+        return Chances(self.readings.by_site(whole), whole, unbiased, on_shoulder[:1] * known.trunk)
 
     def of_mixture(self, mixture: Mixture) -> tuple[Chances, Floats]:
         """The chances in its clones, and by site those in all its parts."""
         chances = self.chances(mixture.clones.roots, np.arange(len(mixture.clones.roots)) == 0, mixture)
-        return chances, np.concatenate([chances.by_site, self._priors(mixture.habits).background])
+        return chances, np.vstack([chances.by_site, self.background * self._reading_priors(mixture.habits).by_site])
 
     def posterior(self, mixture: Mixture) -> Floats:
         """By part and site."""
@@ -180,13 +146,12 @@ class Model:
     def fitted_sizes(self, sizes: Floats, parts: Floats, steps: int = _SIZE_STEPS) -> Floats:
         """Expectation-maximisation of each row of `sizes`. The background comes last among the `parts`."""
         sizes, first = sizes.astype(np.float32), len(parts) - len(self.background)
-        least = _LEAST_BACKGROUND * self.mutations
-        most_strays = max(_MAX_STRAYS * (self.mutations - _CURATED), least)
+        toll, most = np.zeros(len(parts), np.float32), np.full(len(parts), np.inf, np.float32)
+        least = np.where(sizes > 0, np.float32(_NEARLY_EMPTY), np.float32(0))
+        toll[first:][TAILS], least[..., first:] = self._tail_toll, _LEAST_BACKGROUND * self.mutations
+        most[first + STRAY] = max(_MAX_STRAYS * (self.mutations - _CURATED), _LEAST_BACKGROUND * self.mutations)
         for _ in range(steps):
-            sizes *= (self.weight / (sizes @ parts)) @ parts.T
-            sizes[..., first + TAILS.start :] -= _TAIL_TOLL * (len(self.assays) > 1)
-            np.maximum(sizes[..., first:], least, out=sizes[..., first:])
-            sizes[..., first + STRAY] = np.minimum(sizes[..., first + STRAY], most_strays)
+            sizes = np.minimum(np.maximum(sizes * ((self.weight / (sizes @ parts)) @ parts.T) - toll, least), most)
         return sizes
 
     def log_likelihood(self, sizes: Floats, parts: Floats) -> Floats:
@@ -197,19 +162,19 @@ class Model:
     def size_costs(self, sizes: Floats, is_trunk: Flags) -> Floats:
         """The Occam factors of the parts' sizes, clones first: the trunk's own prior, and a Dirichlet process's."""
         of_trunk = -(TRUNK_WEIGHT - 1) * np.log((sizes[..., : len(is_trunk)] @ is_trunk + 1) / (self.mutations + 1))
-        return of_trunk + np.log1p(sizes).sum(axis=-1) / 2
+        of_tails = self._tail_toll * np.log1p(sizes[..., len(is_trunk) :][..., TAILS]).sum(axis=-1)
+        return of_trunk + np.log1p(sizes).sum(axis=-1) / 2 + of_tails
 
     def evidence(self, mixture: Mixture) -> float:
         """The log probability of the reads and the purities, up to a constant of the sites."""
         is_trunk = np.arange(len(mixture.clones.roots)) == 0
-        costs = mixture.clones.log_priors(is_trunk).costs(is_trunk | True) + self.size_costs(mixture.sizes, is_trunk)
-        return float(self.log_likelihood(mixture.sizes, self.of_mixture(mixture)[1]) - costs)
+        of_places = mixture.clones.log_priors(is_trunk).costs(np.ones(len(is_trunk), bool))
+        fit = self.log_likelihood(mixture.sizes, self.of_mixture(mixture)[1])
+        return float(fit - of_places - self.size_costs(mixture.sizes, is_trunk))
 
     def best_clones(self, shares: Floats, is_trunk: Flags, ceiling: Floats) -> Clones:
-        """Those that best explain readings with these weights, by factor of bias and clone. None is over `ceiling`."""
-        factors, count, _ = shares.shape
-        by_bias = (shares.reshape(factors * count, -1) @ self._flat.T).reshape(factors, -1, len(ROOTS))
-        curves = (by_bias @ self._unbiased).sum(axis=0, dtype=float).reshape(count, -1, len(ROOTS))
+        """Those that best explain readings with these weights (a row per clone). None is over the `ceiling`."""
+        curves = (shares @ self._flat.T).reshape(len(shares), -1, len(ROOTS)).astype(float)
         clones = best_subclones(curves, ceiling)
         if is_trunk.any():
             for part, of_trunks in zip(clones, best_trunks(curves[is_trunk], self._trunk_prior), strict=True):
@@ -221,27 +186,10 @@ class Model:
         count = len(mixture.clones.roots)
         chances, parts = self.of_mixture(mixture)
         sizes = self.fitted_sizes(mixture.sizes, parts)
-        shares = chances.by_bias
         total = sizes @ parts
-        shares *= sizes[:count, None] * self.readings.by_reading(self.weight / total)
+        scale = self.readings.by_reading(self.weight / total)
+        shares = chances.unbiased * sizes[:count, None] * scale
         clones = self.best_clones(shares, np.arange(count) == 0, mixture.clones.roots[0])
-        return Mixture(
-            clones, sizes, self._habits(shares, mixture.habits), np.log(total / sizes.sum()) @ self.counts.weight
-        )
-
-    def _habits(self, shares: Floats, before: Habits) -> Habits:
-        readings, of_trunk = self.readings, shares[:, 0].sum(axis=0)
-        multiplicities = summed(readings.stratum, of_trunk, STRATA[0] * STRATA[1]).reshape(STRATA)
-        in_trunk = summed(readings.given_state, of_trunk, STRATA[0])
-        elsewhere = summed(readings.given_state[readings.first], self.weight, STRATA[0]) - in_trunk
-        return Habits(multiplicities, in_trunk, elsewhere.clip(min=0), self._shoulder(shares.sum(axis=1), before))
-
-    def _shoulder(self, shares: Floats, before: Habits) -> float:
-        """From the posterior of each factor (rows) and reading."""
-        known, shoulder = self._priors(before), before.shoulder
-        expected = known.on_shoulder
-        seen = self.bias.shoulder @ (shares / known.bias) @ expected
-        prior = _SHOULDER_WEIGHT * USUAL_SHOULDER
-        return min(
-            float((seen + prior) / (shares.sum(axis=0) @ expected / shoulder + _SHOULDER_WEIGHT)), _MOST_SHOULDER
-        )
+        in_trunk, on_shoulder = (each[0] * sizes[0] * scale for each in (chances.by_reading, chances.on_shoulder))
+        habits = self._priors.learned(self.readings, self.weight, in_trunk, float(on_shoulder.sum()))
+        return Mixture(clones, sizes, habits, float(np.log(total / sizes.sum()) @ self.counts.weight))

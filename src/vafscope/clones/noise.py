@@ -6,6 +6,8 @@ import numpy as np
 
 from vafscope.assay.model import Assay
 from vafscope.clones.mixture import Mixture, Model
+from vafscope.clones.places import Clones
+from vafscope.clones.trials import BAND_CENTRES
 from vafscope.support.arrays import Floats, Integers
 
 # In a pure tumour, from the least that the grid of fractions resolves to that of strongly amplified DNA.
@@ -22,6 +24,8 @@ _CLEAN_BELOW = 0.05
 _LEAST_SITES, _MOST_SITES = 20, 400
 # A lower peak is often several neutral lineages, whose differences would pass for noise.
 _SURE_FRACTION = 0.5
+# Each band starts with this share of the mutations, and the sizes are fitted in this many steps.
+_FIRST_BAND, _SIZE_STEPS = 0.02, 15
 
 
 def first_noise(floor: Assay, purity: float, dispersion: float = DISPERSIONS[0]) -> Assay:
@@ -37,8 +41,9 @@ def learned_noise(model: Model, mixture: Mixture, likeliest: Integers) -> tuple[
     fractions = np.vstack([mixture.clones.roots**2, np.full(counts.biopsies, _SURE_FRACTION / 2)])
     fractions = fractions[likeliest.clip(max=count)]
     assays = _with_errors(model, fractions)
-    # One biopsy's peaks overlap, so choosing among its sites would narrow them.
-    if counts.biopsies > 1:
+    if counts.biopsies == 1:
+        mixture = _with_bands(mixture)
+    else:
         sure = fractions.max(axis=1) >= _SURE_FRACTION
         counts = counts[sure] if sure.sum() >= _LEAST_SITES else counts
         counts = counts[:: -(-len(counts) // _MOST_SITES)]
@@ -50,7 +55,9 @@ def learned_noise(model: Model, mixture: Mixture, likeliest: Integers) -> tuple[
         unchanged = counts.biopsies == 1 and not profile
         trial = model if unchanged else Model(counts, tried[-1], model.kind, model.stated, model.bias)
         parts = trial.of_mixture(mixture)[1]
-        profile.append(prior + float(trial.log_likelihood(trial.fitted_sizes(mixture.sizes, parts), parts)))
+        profile.append(
+            prior + float(trial.log_likelihood(trial.fitted_sizes(mixture.sizes, parts, _SIZE_STEPS), parts))
+        )
         if profile[-1] < max(profile):
             break
     return tried[np.argmax(profile)], np.array(profile)
@@ -60,6 +67,13 @@ def excess_noise(profile: Floats, wide_training: bool) -> float:
     """The log evidence gained by more overdispersion than the network was trained on."""
     trained = DISPERSIONS[: len(profile)] <= (_WIDE_TRAINING if wide_training else _NARROW_TRAINING)
     return float(profile.max() - profile[trained].max())
+
+
+def _with_bands(mixture: Mixture) -> Mixture:
+    """In one biopsy, subclonal mutations outside the peaks would pass for noise if nothing could hold them."""
+    count, bands = len(mixture.clones.roots), Clones.at(BAND_CENTRES[:, None])
+    sizes = np.insert(mixture.sizes, count, np.full(len(BAND_CENTRES), _FIRST_BAND * mixture.sizes.sum()))
+    return mixture._replace(clones=Clones.join([mixture.clones, bands]), sizes=sizes)
 
 
 def _with_errors(model: Model, fractions: Floats) -> list[Assay]:

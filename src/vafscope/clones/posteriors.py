@@ -7,9 +7,10 @@ import numpy as np
 
 from vafscope.assay.counts import Counts
 from vafscope.assay.karyotypes import MOST_HIDDEN_COPIES
-from vafscope.clones.biopsy import LEVELS, Weighed
-from vafscope.clones.table import FULL, ROOT_STEP, Readings
+from vafscope.clones.biopsy import Weighed
+from vafscope.clones.table import FRACTIONS, FULL, ROOT_STEP, Readings
 from vafscope.clones.trials import FIRST_PEAK, Trials
+from vafscope.core.quantities import INTERVAL
 from vafscope.support.arrays import Floats
 
 # Posteriors are averaged over about this many trials times sites. Many sites fix the purity, and need only one trial.
@@ -22,7 +23,7 @@ class Posteriors(NamedTuple):
 
     clone: Floats  # the trunk, each peak, and the tail
     multiplicity: Floats  # from 1
-    fraction: Floats  # the median, and the interval's ends
+    fraction: Floats  # the estimate, and the interval's ends
 
 
 class Drawn(NamedTuple):
@@ -66,13 +67,17 @@ def _posteriors(drawn: Sequence[Drawn], counts: Counts, most_copies: int) -> Pos
     # A stray counts as clonal where it lies above the trunk, and with the tail where it lies below.
     clonal = fractions[FULL:].sum(axis=0)
     clone = np.vstack([clonal, in_peaks, 1 - clonal - in_peaks.sum(axis=0)]).clip(0, 1)
-    return Posteriors(clone.T, multiplicity, _fraction_quantiles(fractions))
+    return Posteriors(clone.T, multiplicity, _fraction_estimates(fractions))
 
 
-def _fraction_quantiles(shares: Floats) -> Floats:
-    """From each site's (columns) posterior over the grid. A subclonal point stands for the span around it."""
-    below = shares[:FULL].cumsum(axis=0)
-    point = (below < LEVELS[:, None, None]).sum(axis=1)
-    at = point.clip(max=FULL - 1), np.arange(shares.shape[1])
-    roots = (point + 0.5 - (below[at] - LEVELS[:, None]) / shares[at].clip(min=1e-12)) * ROOT_STEP
-    return np.where(point == FULL, 1, roots.clip(0, 1) ** 2).T
+def _fraction_estimates(shares: Floats) -> Floats:
+    """From each site's (columns) posterior over the grid: its mean within its interval, and the interval's ends."""
+    below, levels = shares.cumsum(axis=0), np.array(INTERVAL)[:, None]
+    inside = np.diff(below.clip(*INTERVAL), axis=0, prepend=INTERVAL[0])
+    mean = FRACTIONS.clip(max=1) @ inside / inside.sum(axis=0)
+    # A subclonal point stands for the span around it.
+    point = (below[:FULL] < levels[..., None]).sum(axis=1)
+    at = point, np.arange(shares.shape[1])
+    roots = (point + 0.5 - (below[at] - levels) / shares[at].clip(min=1e-12)) * ROOT_STEP
+    lo, hi = np.where(point == FULL, 1, roots.clip(0, 1) ** 2)
+    return np.column_stack([mean.clip(lo, hi), lo, hi])

@@ -17,21 +17,23 @@ _MAX_ROUNDS = 10
 _SETTLED, _LEAPS, _LONGEST_LEAP = 0.03, 3, 16
 # Steps of expectation-maximisation for the clones that a move proposes.
 _PROPOSAL_STEPS = 3
+# And for their sizes within each, in one biopsy and in several, whose clones overlap less.
+_SIZE_STEPS = (4, 2)
 # New clones start from up to this many sites a round for each biopsy, and never from more than the second figure.
 _SEEDS_PER_BIOPSY, _MOST_SEEDS = 5, 14
 # They are taken from this share of the sites, which the mixture explains worst.
 _WORST_SHARE = 0.3
 # A new clone starts with this share of the mutations.
 _FIRST_SIZE = 0.02
-# A new clone must be this much likelier than not, in log odds, since many are tried. One is removed at even odds.
-_MARGIN = 1.0
+# A move must gain this much log evidence, so that the search cannot go round in circles.
+_LEAST_GAIN = 0.1
 # A clone with fewer expected mutations holds none.
 _EMPTY = 0.3
 
 
 class _Moves(NamedTuple):
     removed: Flags  # by move and present clone
-    shares: Floats  # of the readings, by factor of bias and proposed clone
+    shares: Floats  # of the readings, by proposed clone
     owner: Integers  # each proposed clone's move
     is_trunk: Flags
 
@@ -44,13 +46,13 @@ class _State:
         chances, self.parts = model.of_mixture(mixture)
         self.sizes = model.fitted_sizes(mixture.sizes, self.parts, 12)
         self.total = self.sizes @ self.parts
-        self.shares = chances.by_bias
-        self.shares *= self.sizes[: self.count, None] * model.readings.by_reading(model.weight / self.total)
+        scale = model.readings.by_reading(model.weight / self.total)
+        self.shares = chances.by_reading * self.sizes[: self.count, None] * scale
 
 
-def search(model: Model, mixture: Mixture) -> Mixture:
+def search(model: Model, mixture: Mixture, rounds: int = _MAX_ROUNDS) -> Mixture:
     own_roots = _own_roots(model)
-    for turn in range(_MAX_ROUNDS):
+    for turn in range(rounds):
         mixture = settled(model, mixture)
         state = _State(model, mixture)
         kinds = [_births(state, own_roots, turn), _splits(state, own_roots), *_merges_and_deaths(state)]
@@ -61,7 +63,9 @@ def search(model: Model, mixture: Mixture) -> Mixture:
 
 
 def settled(model: Model, mixture: Mixture) -> Mixture:
-    """Overlapping peaks converge slowly, so each two steps are extrapolated (Varadhan and Roland 2008)."""
+    """One biopsy's peaks overlap and converge slowly, so its steps are extrapolated (Varadhan and Roland 2008)."""
+    if len(model.assays) > 1:
+        return model.step(model.step(mixture))
     for _ in range(_LEAPS):
         path = [mixture, first := model.step(mixture), second := model.step(first)]
         if abs(second.before - first.before) < _SETTLED:
@@ -70,7 +74,7 @@ def settled(model: Model, mixture: Mixture) -> Mixture:
         speed, bend = middle - start, end - 2 * middle + start
         reach = np.clip(np.sqrt(speed @ speed / (bend @ bend + 1e-20)), 1, _LONGEST_LEAP)
         roots, sizes = np.split(start + 2 * reach * speed + reach**2 * bend, [second.clones.roots.size])
-        roots = np.where(second.clones.roots > 0, roots.reshape(second.clones.roots.shape).clip(min=0.01), 0)
+        roots = np.where(second.clones.roots > 0, roots[:, None].clip(min=0.01), 0)
         leap = second._replace(clones=second.clones._replace(roots=roots), sizes=sizes**2 * model.mutations + 1e-6)
         mixture = max(second, model.step(leap), key=lambda each: each.before)
     return mixture
@@ -94,24 +98,23 @@ def _births(state: _State, own_roots: Floats, turn: int) -> _Moves:
     ranks = (ranks + np.arange(count)).astype(int).clip(max=len(misfit) - 1)
     worst = [np.argsort(-misfit, kind="stable")[ranks], np.argsort(in_clones, kind="stable")[ranks[1::2]]]
     seeds = model.readings.first[np.unique(np.concatenate(worst))]
-    alone = np.zeros((len(model.bias.factors), len(seeds), own_roots.shape[1]), np.float32)
-    alone[len(alone) // 2, np.arange(len(seeds)), seeds] = 1
+    alone = (seeds[:, None] == np.arange(own_roots.shape[1])).astype(np.float32)
     is_trunk = np.zeros(len(seeds), bool)
     chances = model.chances(model.best_clones(alone, is_trunk, mixture.clones.roots[0]).roots, is_trunk, mixture)
     size = np.float32(max(_FIRST_SIZE * model.mutations, 1))
-    shares = chances.by_bias * model.readings.by_reading(size * model.weight / (state.total + size * chances.by_site))
+    shares = chances.unbiased * model.readings.by_reading(size * model.weight / (state.total + size * chances.by_site))
     return _Moves(np.zeros((len(seeds), state.count), bool), shares, np.arange(len(seeds)), is_trunk)
 
 
 def _splits(state: _State, own_roots: Floats) -> _Moves:
     """Each clone is cut across the direction in which its mutations differ most. The trunk keeps the upper half."""
     upper = np.empty((state.count, own_roots.shape[1]), bool)
-    for clone, shares in enumerate(state.shares.sum(axis=0)):
+    for clone, shares in enumerate(state.shares):
         present = state.mixture.clones.roots[clone] > 0
         residuals = (own_roots - own_roots @ shares[:, None] / (shares.sum() + 1e-9)) * present[:, None]
         axis = np.linalg.eigh((residuals * shares) @ residuals.T)[1][:, -1]
         upper[clone] = (axis * np.sign(axis.sum() + 1e-9)) @ residuals > 0
-    halves = np.concatenate([state.shares * upper, state.shares * ~upper], axis=1)
+    halves = np.concatenate([state.shares * upper, state.shares * ~upper])
     owner = np.tile(np.arange(state.count), 2)
     return _Moves(np.eye(state.count, dtype=bool), halves, owner, np.arange(len(owner)) == 0)
 
@@ -124,16 +127,16 @@ def _merges_and_deaths(state: _State) -> list[_Moves]:
     distance = np.square(roots[:, None] - roots).sum(axis=2) + 1e9 * each
     pairs = np.unique(np.sort([np.arange(state.count), distance.argmin(axis=1)], axis=0).T @ [state.count, 1])
     first, second = np.divmod(pairs, state.count)
-    shares = state.shares[:, first] + state.shares[:, second]
+    shares = state.shares[first] + state.shares[second]
     merges = _Moves(each[first] | each[second], shares, np.arange(len(first)), first == 0)
-    return [merges, _Moves(each[1:], shares[:, :0], first[:0], np.zeros(0, bool))]
+    return [merges, _Moves(each[1:], shares[:0], first[:0], np.zeros(0, bool))]
 
 
 def _joined(kinds: list[_Moves]) -> _Moves:
     starts = np.cumsum([0, *(len(kind.removed) for kind in kinds)])
     return _Moves(
         np.concatenate([kind.removed for kind in kinds]),
-        np.concatenate([kind.shares for kind in kinds], axis=1),
+        np.concatenate([kind.shares for kind in kinds]),
         np.concatenate([kind.owner + start for kind, start in zip(kinds, starts, strict=False)]),
         np.concatenate([kind.is_trunk for kind in kinds]),
     )
@@ -149,14 +152,14 @@ def _tried(state: _State, moves: _Moves) -> tuple[Clones, Floats, Floats]:
     sizes = np.zeros((len(moves.removed), proposed + len(state.sizes)), np.float32)
     sizes[:, proposed:] = state.sizes
     sizes[:, proposed : proposed + state.count][moves.removed] = 0
-    sizes[own] = shares.sum(axis=(0, 2)) + 1e-3
+    sizes[own] = shares.sum(axis=1) + 1e-3
     for step in range(_PROPOSAL_STEPS):
         clones = model.best_clones(shares, moves.is_trunk, state.mixture.clones.roots[0])
         chances = model.chances(clones.roots, moves.is_trunk, state.mixture)
         parts = np.vstack([chances.by_site, state.parts])
-        sizes = model.fitted_sizes(sizes, parts)
+        sizes = model.fitted_sizes(sizes, parts, _SIZE_STEPS[len(model.assays) > 1])
         if step + 1 < _PROPOSAL_STEPS:
-            shares = chances.by_bias
+            shares = chances.unbiased
             shares *= model.readings.by_reading(sizes[own][:, None] * (model.weight / (sizes @ parts))[moves.owner])
     return clones, sizes, parts
 
@@ -174,13 +177,12 @@ def _after_best_moves(state: _State, moves: _Moves) -> Mixture | None:
     parentage = clones.log_priors(is_trunk)
 
     def evidence(sizes: Floats, kept: Flags) -> Floats:
-        margin = _MARGIN * (kept.sum(axis=-1) - state.count).clip(min=0)
-        return model.log_likelihood(sizes, parts) - parentage.costs(kept) - model.size_costs(sizes, is_trunk) - margin
+        return model.log_likelihood(sizes, parts) - parentage.costs(kept) - model.size_costs(sizes, is_trunk)
 
     sizes, kept = before, present
     best = start = evidence(before, present)
     gains = evidence(tried, members) - start
-    for move in np.argsort(-gains, kind="stable")[: np.count_nonzero(gains > 0)]:
+    for move in np.argsort(-gains, kind="stable")[: np.count_nonzero(gains > _LEAST_GAIN)]:
         removed = present & ~members[move]
         then_kept = (kept | (members[move] & ~present)) & ~removed
         if (removed & ~kept).any() or then_kept.sum() > MAX_CLONES:

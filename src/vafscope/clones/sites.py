@@ -10,6 +10,8 @@ from vafscope.support.arrays import Flags, Integers
 # The relative error of the expected VAF: where the copy number is changed, since it is rounded; where it is subclonal;
 # and of an indel, whose reads align less well.
 _CHANGED_DOUBT, _SUBCLONAL_DOUBT, _INDEL_DOUBT = 0.03, 0.1, 0.12
+# An unknown copy number may not be a whole one.
+_UNKNOWN_DOUBT = 0.2
 
 
 def site_counts(mutations: Mutations, use: Integers, copy_number_given: Flags | bool) -> Counts:
@@ -25,8 +27,8 @@ def site_counts(mutations: Mutations, use: Integers, copy_number_given: Flags | 
     normal = np.where(mutations.normal_cn > 0, mutations.normal_cn, 2)
     total = np.where(given, mutations.total_cn, normal)
     minor = np.where(given, mutations.minor_cn, normal // 2)
-    doubts = [_INDEL_DOUBT, _SUBCLONAL_DOUBT, _CHANGED_DOUBT]
-    doubt = np.select([~mutations.is_snv, subclonal, total != normal], doubts, 0.0)
+    doubts = [_UNKNOWN_DOUBT, _INDEL_DOUBT, _SUBCLONAL_DOUBT, _CHANGED_DOUBT]
+    doubt = np.select([unknown, ~mutations.is_snv, subclonal, total != normal], doubts, 0.0)
     columns: tuple[np.ndarray, ...] = (mutations.alt_reads, mutations.depth, total, minor, normal, copies, doubt)
     return Counts.of(*(column[:, None] for column in columns))
 

@@ -8,13 +8,12 @@ import numpy as np
 from vafscope.assay.bias import Bias
 from vafscope.assay.counts import Copies, Counts
 from vafscope.assay.floor import with_floors
-from vafscope.assay.karyotypes import DOUBLED, GENOME_KINDS, QUIET, GenomeKind
+from vafscope.assay.karyotypes import GENOME_KINDS, QUIET, GenomeKind
 from vafscope.assay.model import Assay
 from vafscope.clones.noise import DISPERSIONS, first_noise
 from vafscope.clones.priors import LOWEST_PURITY, Stated
 from vafscope.clones.table import Readings, full_vafs
 from vafscope.clones.trials import SHAPES, Trials, weighed
-from vafscope.core.verdict import DOUBLED_PLOIDY
 from vafscope.support.arrays import Floats
 
 # Purities are tried at this spacing in their logarithm, from and to these factors on the VAFs near the top.
@@ -25,6 +24,8 @@ _MOST_EVIDENCE = 300
 _WITHIN_REACH, _MOST_STARTS = 5.0, 3
 # A kind of genome that is less likely beforehand is not tried.
 _LEAST_PRIOR = 1e-3
+# In one biopsy a subclone hides beside the trunk, and is easier to remove than to find. So the search starts with these.
+_FIRST_PEAKS, _SAME_START = np.array([0.7, 0.4, 0.17]), 0.12
 # A site may be truncal if it is in this share of the cells of every biopsy that measured it.
 _WIDESPREAD = 0.3
 
@@ -33,11 +34,13 @@ class Start(NamedTuple):
     assays: list[Assay]
     kind: GenomeKind
     log_prior: float
+    peaks: Floats  # the fractions of the first clones (rows) beside the trunk
 
 
 class Scan(NamedTuple):
     """One biopsy's log posterior, by kind of genome (rows) and purity."""
 
+    stated: Stated
     kinds: list[GenomeKind]
     kind_priors: Floats  # their logarithms
     purities: Floats
@@ -65,11 +68,11 @@ def scan(counts: Counts, floor: Assay, stated: Stated) -> Scan:
         possible = np.flatnonzero(stated.kinds > _LEAST_PRIOR)
         kinds, priors = [GENOME_KINDS[kind] for kind in possible], np.log(stated.kinds[possible])
     else:
-        kinds, priors = [DOUBLED if counts.total_cn.mean() > DOUBLED_PLOIDY else QUIET], np.zeros(1)
+        kinds, priors = [QUIET], np.zeros(1)
     chances = _chances(groups, Trials(assay, kinds[0], purities, bias), kinds)
     evidence = weighed(chances, weight)[0].reshape(len(kinds), -1)
     log_posterior = evidence + priors[:, None] + stated.log_prior(purities, SPACING)
-    return Scan(kinds, priors, purities, log_posterior, len(counts) > _MOST_EVIDENCE)
+    return Scan(stated, kinds, priors, purities, log_posterior, len(counts) > _MOST_EVIDENCE)
 
 
 def _chances(groups: Counts, trials: Trials, kinds: Sequence[GenomeKind]) -> Floats:
@@ -104,11 +107,17 @@ def _purities(groups: Counts, stated: Stated) -> Floats:
     return np.unique((centre * np.exp(steps * SPACING)).clip(max=1))
 
 
-def starts_of(found: Scan, floor: Assay) -> list[Start]:
+def starts_of(found: Scan, floor: Assay, peaks: Floats) -> list[Start]:
     return [
-        Start([first_noise(floor, float(found.purities[column]))], found.kinds[row], found.kind_priors[row])
+        Start([first_noise(floor, float(found.purities[column]))], found.kinds[row], found.kind_priors[row], peaks)
         for row, column in found.modes()
     ]
+
+
+def first_peaks(expected: Floats) -> Floats:
+    """For one biopsy, as a column: the expected fractions, and the usual ones that are not near any."""
+    far = np.abs(_FIRST_PEAKS[:, None] - expected).min(axis=1, initial=1) > _SAME_START
+    return np.append(expected, _FIRST_PEAKS[far])[:, None]
 
 
 def joint_starts(counts: Counts, stated: Sequence[Stated], guesses: Floats) -> list[Start]:
@@ -120,9 +129,14 @@ def joint_starts(counts: Counts, stated: Sequence[Stated], guesses: Floats) -> l
     for biopsy, floor in enumerate(floors):
         seen = counts.alt_reads[:, biopsy] > 0
         own = counts.of_biopsies([biopsy])[seen & widespread if (seen & widespread).any() else seen]
-        best = starts_of(scan(own, floor, stated[biopsy]), floor)[0]
-        purities[biopsy] = best.assays[0].purity
-        kinds.append(best.kind)
+        found = scan(own, floor, stated[biopsy])
+        row, column = found.modes()[0]
+        purities[biopsy] = found.purities[column]
+        kinds.append(found.kinds[row])
     given = np.array([own.purity or purity for own, purity in zip(stated, purities, strict=True)])
-    choices = [purities, given] if np.abs(np.log(given / purities)).max() > 2 * SPACING else [purities]
-    return [Start(list(map(first_noise, floors, each.tolist())), max(kinds, key=kinds.count), 0.0) for each in choices]
+    kind = max(kinds, key=kinds.count)
+    starts = [Start(list(map(first_noise, floors, purities.tolist())), kind, 0.0, np.zeros((0, len(floors))))]
+    if np.abs(np.log(given / purities)).max() > SPACING:
+        # If the stated purities are right, what looked like the trunk is a clone under a small one.
+        starts.append(Start(list(map(first_noise, floors, given.tolist())), kind, 0.0, (purities / given)[None]))
+    return starts

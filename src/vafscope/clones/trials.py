@@ -1,6 +1,5 @@
 """One biopsy's reads, weighed at many purities at once. Subclonal mutations may lie at any fraction."""
 
-from math import lgamma
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +8,7 @@ from vafscope.assay.bias import Bias, shoulder_shares
 from vafscope.assay.counts import Counts
 from vafscope.assay.karyotypes import BEFORE_THE_GAIN, GenomeKind
 from vafscope.assay.model import Assay
-from vafscope.clones.background import STRAY_SHAPE, TAIL_SHAPE
+from vafscope.clones.background import STEEP_SHAPE, STRAY_SHAPE, TAIL_SHAPE
 from vafscope.clones.habits import Habits
 from vafscope.clones.mixture import LEAST_DETECTION
 from vafscope.clones.priors import TRUNK_WEIGHT
@@ -17,14 +16,16 @@ from vafscope.clones.table import FRACTIONS, FULL, GRID, ROOT_STEP, ROOTS, Readi
 from vafscope.support.arrays import Floats, Integers
 
 # Subclones that the search has not found lie in one of these bands, by the root of their fraction.
-_BAND_CENTRES = np.arange(0.35, 0.91, 0.07)
-# The parts: the trunk's mutations after and before any gain, strays, the tail, the bands, and then any peaks.
-LATE, EARLY, STRAYS, TAIL = range(4)
-FIRST_PEAK = TAIL + 1 + len(_BAND_CENTRES)
-# Their weights in the Dirichlet prior, beside the trunk's. About two thirds of called mutations are clonal.
-_STRAY_WEIGHT, _TAIL_WEIGHT, _BANDS_WEIGHT, _PEAK_WEIGHT = 0.02, 0.5, 1.0, 0.2
+BAND_CENTRES = np.arange(0.35, 0.91, 0.07)
+# The parts: the trunk's mutations after and before any gain, strays, two tails, the bands, and then any peaks.
+LATE, EARLY, STRAYS, TAIL, STEEP_TAIL = range(5)
+FIRST_PEAK = STEEP_TAIL + 1 + len(BAND_CENTRES)
+# Their weights in the Dirichlet prior, beside the trunk's. The tail and the bands have two each: most tumours are simple,
+# with two thirds of their calls clonal, and in the others subclonal mutations are spread over all fractions.
+_STRAY_WEIGHT, _PEAK_WEIGHT = 0.01, 0.2
+_TAIL_WEIGHTS, _BANDS_WEIGHTS, _SIMPLE = np.array([0.5, 2.5]), np.array([0.8, 6.0]), 0.8
+_STEEP_SHARE = 0.3
 _STEPS = 12
-_log_gamma = np.vectorize(lgamma, otypes=[float])
 
 
 def peak_shapes(roots: Floats, spreads: Floats | float) -> Floats:
@@ -35,12 +36,13 @@ def peak_shapes(roots: Floats, spreads: Floats | float) -> Floats:
     return shapes / shapes.sum(axis=-1, keepdims=True).clip(min=1e-3)
 
 
-_BANDS = peak_shapes(_BAND_CENTRES, np.array(0.035))
-SHAPES = np.vstack([np.eye(len(ROOTS))[[FULL, FULL]], STRAY_SHAPE, TAIL_SHAPE, _BANDS]).astype(np.float32)
-_PRIOR = np.array(
+_BANDS = peak_shapes(BAND_CENTRES, np.array(0.035))
+SHAPES = np.vstack([np.eye(len(ROOTS))[[FULL, FULL]], STRAY_SHAPE, TAIL_SHAPE, STEEP_SHAPE, _BANDS]).astype(np.float32)
+_PRIORS = np.column_stack(
     [
-        *(TRUNK_WEIGHT * (1 - BEFORE_THE_GAIN), TRUNK_WEIGHT * BEFORE_THE_GAIN, _STRAY_WEIGHT, _TAIL_WEIGHT),
-        *(_BANDS_WEIGHT * _BAND_CENTRES / _BAND_CENTRES.sum()),
+        np.tile([TRUNK_WEIGHT * (1 - BEFORE_THE_GAIN), TRUNK_WEIGHT * BEFORE_THE_GAIN, _STRAY_WEIGHT], (2, 1)),
+        _TAIL_WEIGHTS[:, None] * [1 - _STEEP_SHARE, _STEEP_SHARE],
+        _BANDS_WEIGHTS[:, None] * np.full(len(_BANDS), 1 / len(_BANDS)),
     ]
 )
 
@@ -106,19 +108,30 @@ class Trials(NamedTuple):
 
 def weighed(chances: Floats, weight: Floats, start: Floats | None = None) -> tuple[Floats, Floats]:
     """The log evidence of each trial and the posterior sizes of its parts, from the chances by trial, part and site."""
-    prior = np.append(_PRIOR, np.full(chances.shape[1] - len(_PRIOR), _PEAK_WEIGHT)).astype(np.float32)
-    weight = weight.astype(np.float32)
-    sizes: Floats = np.broadcast_to(prior if start is None else prior + start, chances.shape[:2]).astype(np.float32)[
-        :, None
-    ]
+    priors = np.pad(_PRIORS, ((0, 0), (0, chances.shape[1] - FIRST_PEAK)), constant_values=_PEAK_WEIGHT)
+    sizes: Floats = np.tile(priors if start is None else priors + start, (len(chances), 1, 1))
     transposed = chances.swapaxes(1, 2)
     for _ in range(_STEPS):
-        before, total = sizes, sizes @ chances + 1e-30
-        found = before * ((weight / total) @ transposed)
-        sizes = found + prior
+        before = sizes.astype(np.float32)
+        total = before @ chances + 1e-30
+        found = before * ((weight.astype(np.float32) / total) @ transposed)
+        sizes = found + priors
     # The sizes are integrated out of the joint probability, at the expected assignment.
-    fit = np.log(total[:, 0]) @ weight.astype(float) - (found * np.log(before)).sum(axis=(1, 2), dtype=float)
-    return fit + _log_gamma(sizes[:, 0]).sum(axis=1), sizes[:, 0]
+    evidence = np.log(total) @ weight - (found * np.log(before)).sum(axis=2, dtype=float)
+    evidence += _log_beta(sizes) - _log_beta(priors) + np.log([_SIMPLE, 1 - _SIMPLE])
+    either = np.logaddexp.reduce(evidence, axis=1)
+    return either, (np.exp(evidence - either[:, None])[..., None] * sizes).sum(axis=1)
+
+
+def _log_beta(weights: Floats) -> Floats:
+    """The Dirichlet's normaliser, along the last axis."""
+    return _log_gamma(weights).sum(axis=-1) - _log_gamma(weights.sum(axis=-1))
+
+
+def _log_gamma(x: Floats) -> Floats:
+    """By Stirling's series at x + 2, which is right to four decimals."""
+    z = x + 2
+    return (z - 0.5) * np.log(z) - z + np.log(2 * np.pi) / 2 + 1 / (12 * z) - 1 / (360 * z**3) - np.log(x * (x + 1))
 
 
 def _bias_matrices(bias: Bias) -> tuple[Floats, Floats]:
