@@ -10,6 +10,7 @@ from vafscope.assay.counts import Counts
 from vafscope.assay.model import Assay
 from vafscope.clones.background import TAILS
 from vafscope.clones.fit import fit_clones, purity_ends, root_errors
+from vafscope.clones.mixture import Mixture, Model
 from vafscope.clones.origins import artefact_explains, drift_explains, labelled, mutations_per_branch
 from vafscope.clones.priors import Stated
 from vafscope.clones.starts import joint_starts
@@ -23,6 +24,9 @@ from vafscope.support.arrays import Flags, Floats, Integers
 _SYSTEMATIC = 0.012
 # Read errors and cross-talk between samples give fractions up to this.
 _TRACE = 0.005
+# Under the calling floor only a clone's luckiest sites are seen, and its fraction rests on the far tail of the noise.
+# Where nearly all are omitted, it is uncertain by this share of itself.
+_UNDER_THE_FLOOR = 0.5
 
 
 class JointFit(NamedTuple):
@@ -68,7 +72,9 @@ def fit_jointly(sites: Mutations, counts: Counts, stated: Sequence[Stated], gues
     trunk = mixture.clones.roots[0]
     errors = root_errors(mixture.clones, posterior[:count], counts.weight) / trunk
     purity = purity_ends(model, trunk, errors[0])
-    fractions, spreads = _fractions(mixture.clones.roots / trunk, errors, mixture.sizes[:count])
+    fractions, spreads = _fractions(
+        mixture.clones.roots / trunk, errors, mixture.sizes[:count], _unseen(model, mixture)
+    )
     sizes = np.bincount(likeliest, minlength=count + 1)[:count]
     held = np.append(0, 1 + np.flatnonzero(sizes[1:]))
     held = held[np.argsort(-fractions[held].sum(axis=1), kind="stable")]
@@ -82,10 +88,12 @@ def fit_jointly(sites: Mutations, counts: Counts, stated: Sequence[Stated], gues
     order = np.concatenate([fitting, held[(drift & ~artefact)[held]], held[artefact[held]]])
     fractions, spreads = fractions[order], spreads[order]
     tree = best_tree(fractions, spreads, len(fitting))
+    claimed = np.arange(len(fitting))
+    fractions[claimed] = refit_fractions(fractions[claimed], spreads[claimed], tree.parents[claimed])
     place = np.full(count + 1, TAIL)
     place[order] = np.arange(len(order))
     return JointFit(
-        fractions=refit_fractions(fractions, spreads, tree.parents, len(fitting)),
+        fractions=fractions,
         spreads=spreads,
         origins=labelled(artefact[order], drift[order]),
         tree=tree,
@@ -97,10 +105,20 @@ def fit_jointly(sites: Mutations, counts: Counts, stated: Sequence[Stated], gues
     )
 
 
-def _fractions(roots: Floats, errors: Floats, sizes: Floats) -> tuple[Floats, Floats]:
+def _unseen(model: Model, mixture: Mixture) -> Floats:
+    """By clone and biopsy: the share of its mutations that a file of calls omits."""
+    assert model.other_calls
+    counts = model.counts
+    lists_only_calls = ~(counts.listed & (counts.alt_reads == 0)).any(axis=0)
+    return (1 - model.other_calls.at(mixture.clones.roots)) * lists_only_calls
+
+
+def _fractions(roots: Floats, errors: Floats, sizes: Floats, unseen: Floats) -> tuple[Floats, Floats]:
     """With their standard errors, which include those of the trunk and of the sites' mean bias."""
     fractions = np.minimum(roots**2, 1)
-    scale_variance = (2 * errors[0]) ** 2 + CORE_SPREAD**2 / sizes[:, None].clip(min=1)
+    scale_variance = (
+        (2 * errors[0]) ** 2 + CORE_SPREAD**2 / sizes[:, None].clip(min=1) + (_UNDER_THE_FLOOR * unseen) ** 2
+    )
     variances = (2 * roots * errors + errors**2) ** 2 + fractions**2 * scale_variance
     spreads = np.sqrt(variances + _SYSTEMATIC**2 * fractions * (1 - fractions))
     traces = fractions < _TRACE

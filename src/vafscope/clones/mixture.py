@@ -10,10 +10,11 @@ from vafscope.assay.counts import Counts
 from vafscope.assay.karyotypes import GenomeKind
 from vafscope.assay.model import LOWEST_LOG, Assay
 from vafscope.clones.background import STRAY, TAILS, background
+from vafscope.clones.calling import LEAST_DETECTION, OtherCalls, call_chances
 from vafscope.clones.habits import Habits, ReadingPriors
 from vafscope.clones.places import TRUNK_ROOTS, Clones, best_subclones, best_trunks
 from vafscope.clones.priors import TRUNK_WEIGHT, Stated
-from vafscope.clones.table import ROOTS, Readings, call_chances, likelihoods, parabola_weights
+from vafscope.clones.table import ROOTS, Readings, likelihoods, parabola_weights
 from vafscope.core.vaf_scale import one_copy_vaf, rescaled_purity
 from vafscope.support.arrays import Flags, Floats
 
@@ -27,8 +28,6 @@ _LEAST_BACKGROUND = 1e-4
 _NEARLY_EMPTY = 1e-4
 # A patient has many tails, each of which would catch a lone mutation. Their sparse prior takes this many from each.
 _TAIL_TOLL = 1.5
-# A call that was less likely than this owes more to the caller's whims than to the floor.
-LEAST_DETECTION = 0.01
 # A gain that the segments show is in most cells, so only a clone that fills a biopsy can predate it. This share of such
 # a clone's mutations does, and the chance falls with this power of its highest fraction.
 _GAINED_LATER, _GAIN_POWER = 0.3, 6
@@ -87,6 +86,7 @@ class Model:
         self._trunk_prior = np.array(
             list(map(Stated.trunk_prior, stated, clonal_vafs[:, None] * TRUNK_ROOTS**2, self.mean_copies))
         )
+        self.other_calls = OtherCalls.of(counts, readings, assays, home) if len(assays) > 1 else None
         self._tail_toll = _TAIL_TOLL * (len(assays) > 1)
         self._odd_depth = readings.by_reading(counts.odd_depth.mean(axis=1))
         self._priors = Habits().of_readings(readings, self._odd_depth)
@@ -129,9 +129,11 @@ class Model:
         highest = (roots / mixture.clones.roots[0]).max(axis=1, keepdims=True).clip(max=1) ** 2
         priors = known.on_one_copy + (_GAINED_LATER * highest**_GAIN_POWER).astype(np.float32) * known.more_if_gained
         priors[is_trunk] = known.trunk
+        if self.other_calls:
+            priors *= self.other_calls.factors(roots)
         whole *= priors
         unbiased *= priors
-        return Chances(self.readings.by_site(whole), whole, unbiased, on_shoulder[:1] * known.trunk)
+        return Chances(self.readings.by_site(whole), whole, unbiased, on_shoulder[:1] * priors[:1])
 
     def of_mixture(self, mixture: Mixture) -> tuple[Chances, Floats]:
         """The chances in its clones, and by site those in all its parts."""
@@ -172,9 +174,16 @@ class Model:
         fit = self.log_likelihood(mixture.sizes, self.of_mixture(mixture)[1])
         return float(fit - of_places - self.size_costs(mixture.sizes, is_trunk))
 
-    def best_clones(self, shares: Floats, is_trunk: Flags, ceiling: Floats) -> Clones:
-        """Those that best explain readings with these weights (a row per clone). None is over the `ceiling`."""
+    def best_clones(self, shares: Floats, is_trunk: Flags, ceiling: Floats, near: Floats | None = None) -> Clones:
+        """Those that best explain readings with these weights (a row per clone). None is over the `ceiling`.
+
+        Their roots so far, if they have any, are given as `near`.
+        """
         curves = (shares @ self._flat.T).reshape(len(shares), -1, len(ROOTS)).astype(float)
+        if self.other_calls:
+            curves += self.other_calls.log_factors(
+                shares, best_subclones(curves, ceiling).roots if near is None else near
+            )
         clones = best_subclones(curves, ceiling)
         if is_trunk.any():
             for part, of_trunks in zip(clones, best_trunks(curves[is_trunk], self._trunk_prior), strict=True):
@@ -189,7 +198,7 @@ class Model:
         total = sizes @ parts
         scale = self.readings.by_reading(self.weight / total)
         shares = chances.unbiased * sizes[:count, None] * scale
-        clones = self.best_clones(shares, np.arange(count) == 0, mixture.clones.roots[0])
+        clones = self.best_clones(shares, np.arange(count) == 0, mixture.clones.roots[0], mixture.clones.roots)
         in_trunk, on_shoulder = (each[0] * sizes[0] * scale for each in (chances.by_reading, chances.on_shoulder))
         habits = self._priors.learned(self.readings, self.weight, in_trunk, float(on_shoulder.sum()))
         return Mixture(clones, sizes, habits, float(np.log(total / sizes.sum()) @ self.counts.weight))

@@ -45,6 +45,9 @@ def learned_noise(model: Model, mixture: Mixture, likeliest: Integers) -> tuple[
         mixture = _with_bands(mixture)
     else:
         sure = fractions.max(axis=1) >= _SURE_FRACTION
+        # Where a file omits a site, any fault in its floor would pass for noise too.
+        complete = sure & counts.listed.all(axis=1)
+        sure = complete if complete.sum() >= _LEAST_SITES else sure
         counts = counts[sure] if sure.sum() >= _LEAST_SITES else counts
         counts = counts[:: -(-len(counts) // _MOST_SITES)]
 

@@ -15,6 +15,9 @@ _ABSENT = np.array([0.8, 0.15])[:, None, None, None]
 _FILLS = 0.3
 # With this chance it is anywhere, as a wrong copy number can make it seem.
 _ANYWHERE = 0.01
+# No model of the sites' bias is exact, so two clones that differ by less than this fraction and this share of their own
+# in every biopsy are far likelier to be one: by these log odds.
+_ALIKE, _ALIKE_SHARE, _CROWDING = 0.015, 0.11, 40.0
 # The standard deviation of a fraction's root before any data.
 _WIDEST = 0.3
 # In one search the trunk can move among these roots, and the purity with it. They are finer than a stated purity is.
@@ -56,7 +59,10 @@ class Clones(NamedTuple):
         height = np.where(is_trunk, np.inf, self.roots.sum(axis=1) + 1e-9 * np.arange(len(parent)))
         alone = np.where(is_trunk, np.log(self.if_present).sum(axis=1), by_parent.max(axis=1))
         above = height > height[:, None]
-        return Parentage(alone, np.exp(by_parent - by_parent.max(axis=1, keepdims=True)) * above, above, is_trunk)
+        apart = np.abs(child**2 - parent**2) / (_ALIKE + _ALIKE_SHARE * np.maximum(child, parent) ** 2)
+        crowding = _CROWDING * np.exp(-(apart.max(axis=2).clip(max=3) ** 4)) * above
+        by_parent = np.exp(by_parent - by_parent.max(axis=1, keepdims=True)) * above
+        return Parentage(alone, by_parent, above, crowding, is_trunk)
 
 
 class Parentage(NamedTuple):
@@ -65,12 +71,13 @@ class Parentage(NamedTuple):
     log_scale: Floats
     by_parent: Floats
     above: Flags
+    crowding: Floats  # the cost of each pair
     is_trunk: Flags
 
     def costs(self, kept: Flags) -> Floats:
         """The summed Occam factors of the clones that each row keeps, as negated logarithms."""
         mean = (kept @ self.by_parent.T + 1e-100) / (kept @ self.above.T.astype(float)).clip(min=1)
-        return -((self.log_scale + np.log(mean) * ~self.is_trunk) * kept).sum(axis=-1)
+        return ((kept @ self.crowding - self.log_scale - np.log(mean) * ~self.is_trunk) * kept).sum(axis=-1)
 
 
 def best_subclones(curves: Floats, ceiling: Floats) -> Clones:

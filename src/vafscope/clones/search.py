@@ -153,8 +153,10 @@ def _tried(state: _State, moves: _Moves) -> tuple[Clones, Floats, Floats]:
     sizes[:, proposed:] = state.sizes
     sizes[:, proposed : proposed + state.count][moves.removed] = 0
     sizes[own] = shares.sum(axis=1) + 1e-3
+    near = None
     for step in range(_PROPOSAL_STEPS):
-        clones = model.best_clones(shares, moves.is_trunk, state.mixture.clones.roots[0])
+        clones = model.best_clones(shares, moves.is_trunk, state.mixture.clones.roots[0], near)
+        near = clones.roots
         chances = model.chances(clones.roots, moves.is_trunk, state.mixture)
         parts = np.vstack([chances.by_site, state.parts])
         sizes = model.fitted_sizes(sizes, parts, _SIZE_STEPS[len(model.assays) > 1])

@@ -24,7 +24,7 @@ _MOST_EVIDENCE = 300
 _WITHIN_REACH, _MOST_STARTS = 5.0, 3
 # A kind of genome that is less likely beforehand is not tried.
 _LEAST_PRIOR = 1e-3
-# In one biopsy a subclone hides beside the trunk, and is easier to remove than to find. So the search starts with these.
+# In one biopsy a subclone hides beside the trunk, and is easier to remove than to find. So these come first.
 _FIRST_PEAKS, _SAME_START = np.array([0.7, 0.4, 0.17]), 0.12
 # A site may be truncal if it is in this share of the cells of every biopsy that measured it.
 _WIDESPREAD = 0.3

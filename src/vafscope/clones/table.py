@@ -114,17 +114,6 @@ def full_vafs(counts: Counts, readings: Readings, purity: Floats | float, biopsy
     return (copies * one_copy_vaf(purity, total, normal)).astype(np.float32)
 
 
-def call_chances(counts: Counts, readings: Readings, assays: Sequence[Assay], home: Integers) -> tuple[Floats, Flags]:
-    """In each reading's `home` biopsy: its chance of a call at each of `FRACTIONS`, and whether it is under the floor."""
-    called, rescued = np.empty((len(FRACTIONS), len(home)), np.float32), np.empty(len(home), bool)
-    for biopsy, assay in enumerate(assays):
-        rows = np.flatnonzero(home == biopsy)
-        alt_reads, depth = (reads[readings.site[rows], biopsy] for reads in (counts.alt_reads, counts.depth))
-        called[:, rows] = assay.detection(GRID * full_vafs(counts, readings, assay.purity, biopsy)[rows], depth)
-        rescued[rows] = alt_reads < assay.reads_needed(depth) - 0.5
-    return called.clip(min=1e-9), rescued
-
-
 def typical_sites(counts: Counts, biopsy: int) -> Integers:
     """Equally likely ones, by their depth."""
     listed = np.flatnonzero(counts.listed[:, biopsy])

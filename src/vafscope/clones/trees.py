@@ -22,7 +22,7 @@ _LEAST_SPREAD = 0.008
 _REFIT_SWEEPS = 60
 # The rule is broken where children exceed their parent by this many standard errors and this fraction more. A tree is
 # refused if such excesses sum to the last figure.
-_BROKEN_SPREADS, _BROKEN_SLACK, _MOST_EXCESS = 3.0, 0.05, 0.15
+_BROKEN_SPREADS, _BROKEN_SLACK, _MOST_EXCESS = 3.0, 0.04, 0.04
 
 
 class Tree(NamedTuple):
@@ -39,6 +39,11 @@ def best_tree(fractions: Floats, spreads: Floats, claimed: int | None = None) ->
     if len(tree.parents) == len(fractions):
         return tree
     whole = _weighed_trees(fractions, spreads, tree.parents)
+    # A peak that fits no tree goes under the smallest claimed clone that could hold it.
+    for clone in range(len(tree.parents), len(fractions)):
+        holds = (fractions[clone] - fractions[:clone] - _BROKEN_SPREADS * spreads[clone]).max(axis=1) <= _BROKEN_SLACK
+        if not holds[whole.parents[clone]]:
+            whole.parents[clone] = np.flatnonzero(holds[:claimed])[-1]
     whole.support[:claimed, :claimed] = tree.support
     return whole
 
@@ -46,7 +51,7 @@ def best_tree(fractions: Floats, spreads: Floats, claimed: int | None = None) ->
 def _weighed_trees(fractions: Floats, spreads: Floats, settled: Integers) -> Tree:
     """The first clones have the `settled` parents."""
     count = len(fractions)
-    variances = np.where(fractions > 0, spreads**2, 0).astype(np.float32)
+    variances = np.square(spreads, dtype=np.float32)
     fractions = fractions.astype(np.float32)
     parents = np.full((1, count), NO_PARENT)
     log_weights: Floats = np.zeros(1)
@@ -79,10 +84,13 @@ def _weighed_trees(fractions: Floats, spreads: Floats, settled: Integers) -> Tre
 def clones_that_fit(fractions: Floats, spreads: Floats, sizes: Integers) -> Integers:
     """Those that some tree can hold. Sites with one bias or one unreported change make a peak that none can."""
     kept = np.arange(len(fractions))
+    # Of two that conflict, the one to doubt is small, or so near another clone that it could be that one's shoulder.
+    distances = np.abs(fractions[:, None] - fractions).max(axis=2) + np.eye(len(fractions))
+    standing = sizes * distances.min(axis=1) ** 2
     excess, suspects = _excess(fractions, spreads, kept)
     while excess > _MOST_EXCESS and len(suspects):
         trials = [(*_excess(fractions, spreads, kept[kept != suspect]), suspect) for suspect in suspects]
-        excess, suspects, dropped = min(trials, key=lambda trial: (max(trial[0], _MOST_EXCESS), sizes[trial[2]]))
+        excess, suspects, dropped = min(trials, key=lambda trial: (max(trial[0], _MOST_EXCESS), standing[trial[2]]))
         kept = kept[kept != dropped]
     return kept
 
@@ -101,16 +109,8 @@ def _rules(parents: Integers) -> Floats:
     return np.eye(len(parents)) - (parents == np.arange(len(parents))[:, None])
 
 
-def refit_fractions(fractions: Floats, spreads: Floats, parents: Integers, claimed: int) -> Floats:
-    """The first `claimed` clones come to obey the sum rule, and no other is left above its parent."""
-    fitted = np.vstack([_obeying(fractions[:claimed], spreads[:claimed], parents[:claimed]), fractions[claimed:]])
-    for clone in range(claimed, len(fitted)):
-        fitted[clone] = np.minimum(fitted[clone], fitted[parents[clone]] + 2 * spreads[clone])
-    return fitted
-
-
-def _obeying(fractions: Floats, spreads: Floats, parents: Integers) -> Floats:
-    """The nearest fractions, by weighted least squares. The trunk's and absent ones stay."""
+def refit_fractions(fractions: Floats, spreads: Floats, parents: Integers) -> Floats:
+    """The nearest fractions, by weighted least squares, that obey the sum rule. The trunk's and absent ones stay."""
     count = len(fractions)
     rules = _rules(parents)
     variances = np.where(fractions > 0, spreads**2, 0) + 1e-9

@@ -9,8 +9,8 @@ from vafscope.assay.counts import Counts
 from vafscope.assay.karyotypes import BEFORE_THE_GAIN, GenomeKind
 from vafscope.assay.model import Assay
 from vafscope.clones.background import STEEP_SHAPE, STRAY_SHAPE, TAIL_SHAPE
+from vafscope.clones.calling import LEAST_DETECTION
 from vafscope.clones.habits import Habits
-from vafscope.clones.mixture import LEAST_DETECTION
 from vafscope.clones.priors import TRUNK_WEIGHT
 from vafscope.clones.table import FRACTIONS, FULL, GRID, ROOT_STEP, ROOTS, Readings, full_vafs, mean_detection
 from vafscope.support.arrays import Floats, Integers
@@ -20,8 +20,8 @@ BAND_CENTRES = np.arange(0.35, 0.91, 0.07)
 # The parts: the trunk's mutations after and before any gain, strays, two tails, the bands, and then any peaks.
 LATE, EARLY, STRAYS, TAIL, STEEP_TAIL = range(5)
 FIRST_PEAK = STEEP_TAIL + 1 + len(BAND_CENTRES)
-# Their weights in the Dirichlet prior, beside the trunk's. The tail and the bands have two each: most tumours are simple,
-# with two thirds of their calls clonal, and in the others subclonal mutations are spread over all fractions.
+# Their weights in the Dirichlet prior, beside the trunk's. The tail and the bands have two each: most tumours are
+# simple, with two thirds of their calls clonal, and in the others subclonal mutations are spread over all fractions.
 _STRAY_WEIGHT, _PEAK_WEIGHT = 0.01, 0.2
 _TAIL_WEIGHTS, _BANDS_WEIGHTS, _SIMPLE = np.array([0.5, 2.5]), np.array([0.8, 6.0]), 0.8
 _STEEP_SHARE = 0.3

@@ -3,13 +3,15 @@
 import numpy as np
 
 from vafscope.assay.counts import Counts
+from vafscope.assay.floor import with_floors
+from vafscope.clones.table import FULL, mean_detection
 from vafscope.core.mutations import Mutations
 from vafscope.support.arrays import Flags, Floats
 
 # A file was called jointly if it lists this share of the mutations in which it has no variant read.
 _LISTED_WITHOUT_READS = 0.2
 # A mutation looks truncal in a biopsy if its reads put it in this share of the cells.
-_MOST_CELLS = 0.6
+_MOST_CELLS = 0.75
 # An exome or a panel lists less than this share of a genome's trunk. Few tumours' trunks are so small a part of a
 # region's clonal mutations, unless that is hypermutated.
 _SMALL_PART = 0.15
@@ -31,7 +33,10 @@ def inferred_coverage(sites: Mutations, counts: Counts, purities: Floats) -> Flo
     clonal = np.nan_to_num(counts.observed_fractions(purities)) >= _MOST_CELLS
     # Of each biopsy's clonal mutations (columns), those that each biopsy (rows) lists.
     shared = counts.listed.T.astype(np.float32) @ clonal.astype(np.float32)
-    shares = (shared + 0.5) / (shared.diagonal() + 1)
+    # In a poor sample, even clonal mutations are often under the floor.
+    pairs = enumerate(zip(with_floors(counts), purities.tolist(), strict=True))
+    called = np.array([mean_detection(counts, floor, purity, biopsy)[FULL] for biopsy, (floor, purity) in pairs])
+    shares = (shared + 0.5) / (called[:, None] * shared.diagonal() + 1)
     coverage = np.ones(counts.biopsies)
     for narrow, wide in enumerate(shares.argmin(axis=1).tolist()):
         listed, omitted = (clonal[:, wide] & (counts.listed[:, narrow] == side) for side in (True, False))
