@@ -22,7 +22,7 @@ test: .venv/.dev .tools/multiqc/.installed $(if $(HAS_JAVA),$(OLDEST_NEXTFLOW) $
 
 expected: .venv/.run
 	folder=$$(mktemp -d) && .venv/bin/vafscope run --input test_data/samplesheet.csv --outdir "$$folder" && cd "$$folder" \
-		&& cp --parents summary.tsv samples/*/result.json samples/*/mutations.tsv.gz "$(CURDIR)/tests/expected"
+		&& cp --parents summary.tsv samples/*/result.json samples/*/clones.tsv samples/*/mutations.tsv.gz "$(CURDIR)/tests/expected"
 
 lint: .venv/.dev
 	.venv/bin/ruff check .

@@ -1,15 +1,14 @@
-"""Whether a low peak's height and size tell a clone from a neutral lineage. `patient.drift` takes its rule here."""
+"""Whether a low peak's height and size tell a clone from a neutral lineage. `clones.origins` takes its rule here."""
 
 from collections.abc import Iterator
-from unittest.mock import patch
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.common import print_table
-from benchmarks.patients import fitted
+from benchmarks.patients import fitted, joint_counts
 from benchmarks.spatial import TAIL, UNSCORED, spatial_patient
-from vafscope.patient import joint
+from vafscope.clones.origins import mutations_per_branch
 from vafscope.simulate.patients import PatientDesign, SimulatedPatient, simulate_patient
 from vafscope.simulate.sequencing import Sequencing
 
@@ -26,19 +25,17 @@ def _patient(rng: np.random.Generator, spatial: bool) -> tuple[SimulatedPatient,
 
 def _peaks(patient: SimulatedPatient, purity: float) -> Iterator[tuple[float, float, bool, float]]:
     """Each low peak's height, its size in branches, whether it is a clone, and its share of the clones' mutations."""
-    with patch.object(joint, "_assigned", wraps=joint._assigned) as assigned:
-        fitted(patient, np.full(len(patient.biopsies), purity))
-    model, mixture, per_branch = assigned.call_args.args
-    part = model.readings.by_mutation(model.shares(model.all_chances(mixture.clones), mixture.sizes)).argmax(axis=1)
+    fit = fitted(patient, np.full(len(patient.biopsies), purity))
+    per_branch = mutations_per_branch(joint_counts(patient), fit.assays)
     sizes = np.bincount(patient.clone[patient.clone >= 0], minlength=len(patient.parents))
-    for peak, highest in enumerate(np.max(mixture.clones.roots**2, axis=1)):
-        members = patient.clone[part == peak]
+    for peak, highest in enumerate(fit.fractions.max(axis=1)):
+        members = patient.clone[fit.clone == peak]
         if per_branch and highest < _HIGHEST and len(members):
             held = np.bincount(members[members >= 0], minlength=len(sizes))
             tail, unscored = np.sum(members == TAIL), np.sum(members == UNSCORED)
             real = (held > sizes / 2).any() or held.sum() >= max(tail, unscored)
             if real or tail >= unscored:
-                yield highest, mixture.sizes[peak] / per_branch, real, held.sum() / sizes.sum()
+                yield highest, len(members) / per_branch, real, held.sum() / sizes.sum()
 
 
 def run(patients: int = 200) -> None:

@@ -1,11 +1,11 @@
 <tool id="vafscope_cluster" name="vafscope cluster" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
-    <description>gives each mutation its clone and cell fraction</description>
+    <description>fits the purity, the clones and the cell fractions</description>
     <macros>
         <import>macros.xml</import>
     </macros>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-        vafscope cluster '$adjusted' '$prediction' --output '$mutations' --result '$result' $keep_going $debug
+        vafscope cluster '$adjusted' '$prediction' --output '$mutations' --result '$result' --clones '$clones' $keep_going $debug
         #if $clustering
             --clustering $clustering
         #end if
@@ -22,16 +22,22 @@
     </inputs>
     <outputs>
         <data name="mutations" format="tsv" label="${tool.name} on ${on_string}: mutations"/>
+        <data name="clones" format="tsv" label="${tool.name} on ${on_string}: clones"/>
         <data name="result" format="json" label="${tool.name} on ${on_string}: result"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="2">
+        <test expect_num_outputs="3">
             <param name="adjusted" value="adjusted.tsv" ftype="tabular"/>
             <param name="prediction" value="prediction.json" ftype="json"/>
             <output name="mutations">
                 <assert_contents>
-                    <has_text text="p_subclone1"/>
+                    <has_text text="cell_fraction_lo"/>
                     <has_text text="clonal"/>
+                </assert_contents>
+            </output>
+            <output name="clones">
+                <assert_contents>
+                    <has_text_matching expression="subclone1\tselection"/>
                 </assert_contents>
             </output>
             <output name="result">
@@ -44,8 +50,9 @@
     <help><![CDATA[
 **What it does**
 
-Gives each mutation its probabilities of belonging to the neutral tail, a subclone or the clonal peak, its number of
-copies, and the share of tumour cells that carry it. It then makes the sample's call. Both outputs go to **report**.
+Fits the sample's purity and its clones, and says of each clone whether selection, drift or an artefact explains it. Each
+mutation gets its likeliest clone, its number of copies, and the share of tumour cells that carry it, with an interval.
+The tool then makes the sample's call. The mutations and the result go to **report**.
 
 @CALLS_HELP@
     ]]></help>

@@ -47,7 +47,7 @@
 **What it does**
 
 Gathers finished samples into one table and one report. Download the report to sort and search it, and to get each
-sample's annotated VCF and structural.tsv, and each patient's files.
+sample's clones.tsv, annotated VCF and structural.tsv, and each patient's files.
 
 @CALLS_HELP@
     ]]></help>

@@ -30,9 +30,10 @@ def with_x(count, depth, vaf, chrom="chrX"):
 )
 def test_sex_is_inferred_only_where_the_data_show_it(mutations, sex):
     clustered = infer(adjusted(with_x(*mutations), 0.5), Settings())
-    fraction = np.mean(clustered.observed_fraction[-mutations[0] :])
+    on_x = clustered.assignment.take(clustered.group[-mutations[0] :])
     assert clustered.result.karyotype.sex == sex
-    assert fraction == pytest.approx(1 if sex else np.nan, abs=0.1, nan_ok=True)
+    assert np.isfinite(on_x.cell_fraction).all()
+    assert not sex or on_x.observed_fraction.mean() == pytest.approx(1, abs=0.1)
     assert "No sex was given" in " ".join(clustered.result.notes)
 
 

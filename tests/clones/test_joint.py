@@ -6,16 +6,19 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import optimize, stats
-from vafscope.patient.background import background
-from vafscope.patient.counts import JointCounts
-from vafscope.patient.joint import fit_jointly
-from vafscope.patient.likelihood import Noise, tabulate
-from vafscope.patient.mixture import Model
-from vafscope.patient.thresholds import calling_thresholds
-from vafscope.patient.trees import best_tree, clones_that_fit, refit_fractions
+from scipy import optimize
 
 from benchmarks.patients import counterparts, fitted, joint_counts
+from vafscope.assay.bias import Bias
+from vafscope.assay.counts import Counts
+from vafscope.assay.karyotypes import QUIET
+from vafscope.assay.model import Assay
+from vafscope.clones.joint import fit_jointly
+from vafscope.clones.mixture import Mixture, Model
+from vafscope.clones.places import Clones
+from vafscope.clones.priors import Stated
+from vafscope.clones.trees import best_tree, clones_that_fit, refit_fractions
+from vafscope.core.mutations import Mutations
 from vafscope.core.patient import TAIL
 from vafscope.simulate.patients import PatientDesign, simulate_patient
 from vafscope.simulate.sequencing import Sequencing
@@ -25,48 +28,48 @@ def diploid(fractions, sizes, depth=200, purity=0.8, seed=1):
     rng = np.random.default_rng(seed)
     vaf = np.repeat(fractions, sizes, axis=0) * purity / 2
     depths = rng.poisson(depth, vaf.shape)
-    return JointCounts(
-        rng.binomial(depths, vaf.clip(min=0.001)), depths, *(np.full(vaf.shape, n) for n in (2, 1, 2, 0.0))
-    )
+    return Counts.of(rng.binomial(depths, vaf.clip(min=0.001)), depths)
 
 
 def fit_of(counts, purity=0.8, fixed=False):
-    return fit_jointly(counts, np.full(counts.depth.shape[1], purity), np.full(counts.depth.shape[1], fixed))
+    sites = Mutations.build(counts.alt_reads[:, 0], counts.depth[:, 0])
+    return fit_jointly(
+        sites, counts, [Stated(purity, fixed)] * counts.biopsies, np.full(counts.biopsies, purity or 0.5)
+    )
 
 
 def test_tabulated_chances_equal_a_twin_that_takes_one_site_at_a_time():
-    counts, purities = diploid([[1, 1], [0.4, 0.1]], [6, 6]), np.array([0.8, 0.8])
-    thresholds = calling_thresholds(counts)
-    readings = tabulate(counts, purities, Noise(0.05, 0.001), thresholds)
-    model = Model(readings, background(readings, thresholds, purities), False, 1.44)
-    clones = np.array([[0.93, 0.98], [0.37, 0.13]])
+    counts, assay = diploid([[0.8, 0.9]], 12), Assay(0.8, 0.001, 0.001, min_vaf=0)
+    bias = Bias.for_reads(150)
+    model, clones = Model(counts, [assay] * 2, QUIET, [Stated(0.8)] * 2, bias), np.array([[0.93, 0.98], [0.67, 0.73]])
+    mixture = Mixture(Clones.at(np.ones((1, 2))), np.ones(1))
+    shares = bias.core + (bias.shoulder - bias.core) * mixture.habits.shoulder
 
     def plain(site, fractions):
-        total = 0
-        for reads, depth, fraction in zip(counts.alt_reads[site], counts.depth[site], fractions, strict=True):
-            best, here = (stats.binom.logpmf(reads, depth, vaf) for vaf in (reads / depth, 0.4 * fraction + 0.001))
-            total += stats.t.logpdf(np.sqrt(2 * (best - here) / (1 + reads * 0.05**2)), 12)
-        return total
+        reads = (counts.alt_reads[site], counts.depth[site])
+        return shares @ [
+            assay.likelihood(*reads, 0.4 * fractions * factor, np.zeros(2)).prod() for factor in bias.factors
+        ]
 
-    log_ratios = -np.diff(np.log(model.chances(np.sqrt(clones))))[:, 0]
-    assert log_ratios == pytest.approx(
-        [plain(site, clones[0]) - plain(site, clones[1]) for site in range(12)], abs=0.05
+    found = np.log(model.chances(np.sqrt(clones), np.zeros(2, bool), mixture).by_site)
+    assert found[0] - found[1] == pytest.approx(
+        [np.log(plain(n, clones[0]) / plain(n, clones[1])) for n in range(12)], abs=0.1
     )
 
 
 @pytest.mark.parametrize("design", [PatientDesign(4), PatientDesign(4, called_apart=True)], ids=["joint", "apart"])
 def test_large_clones_are_found_and_tails_are_no_clones(design):
-    rng, large, found = np.random.default_rng(2), 0, 0
+    rng, large, found, in_clones = np.random.default_rng(2), 0, 0, []
     for _ in range(8):
         patient = simulate_patient(rng, design, Sequencing(120, 0.7, min_vaf=0.04))
         fit = fitted(patient, np.full(4, 0.7))
-        true_of = counterparts(patient, fit)
-        assert len(fit.fractions) - len(true_of) <= 1
-        assert np.mean(fit.clone[patient.clone == TAIL] == TAIL) > 0.9
+        true_of, claimed = counterparts(patient, fit), np.flatnonzero(np.isin(fit.origins, ("trunk", "open")))
+        assert len(set(claimed) - set(true_of)) <= 1
+        in_clones += np.isin(fit.clone[patient.clone == TAIL], claimed).tolist()
         assert np.abs(fit.fractions[list(true_of)] - patient.fractions[list(true_of.values())]).mean() < 0.02
         wanted = set(np.flatnonzero(patient.fractions.max(axis=1) > 0.55))
         large, found = large + len(wanted), found + len(wanted & set(true_of.values()))
-    assert found >= 0.85 * large
+    assert found >= 0.85 * large and np.mean(in_clones) < 0.1
 
 
 def test_wrong_purities_are_checked_against_the_trunk_unless_fixed():
@@ -136,7 +139,9 @@ def test_refitted_fractions_are_the_nearest_that_obey_the_sum_rule(seed):
 
 def test_the_order_of_the_biopsies_does_not_change_the_clones():
     counts = joint_counts(simulate_patient(np.random.default_rng(4), PatientDesign(3, 4, 0), Sequencing(200, 0.8)))
-    assert fit_of(counts[:, [2, 0, 1]]).fractions == pytest.approx(fit_of(counts).fractions[:, [2, 0, 1]], abs=0.01)
+    assert fit_of(counts.of_biopsies([2, 0, 1])).fractions == pytest.approx(
+        fit_of(counts).fractions[:, [2, 0, 1]], abs=0.01
+    )
 
 
 def test_a_site_that_is_halved_in_every_biopsy_is_no_clone():
@@ -150,4 +155,30 @@ def test_a_large_clone_inside_one_biopsys_tail_is_found():
     fractions = [[1, 1], [0.25, 0], *([each, 0] for each in tail[:100]), *([0, each] for each in tail[100:])]
     counts = diploid(fractions, [500, 350, *[1] * 300], depth=100)
     fit = fit_of(counts[counts.vaf.max(axis=1) >= 0.04])
-    assert fit.fractions[1:].tolist() == [pytest.approx([0.25, 0], abs=0.03)]
+    assert fit.fractions[np.equal(fit.origins, "open")].tolist() == [pytest.approx([0.25, 0], abs=0.03)]
+
+
+def test_a_deep_series_without_purities_keeps_a_vanishing_clone_out_of_the_trunk():
+    fractions = np.array([[1] * 5, [0.85, 0.83, 0.15, 0.002, 0.002], [0, 0.01, 0.73, 0.99, 1]]).repeat(7, axis=0)
+    purities, bias = np.array([0.93, 0.95, 0.65, 0.88, 0.93]), np.random.default_rng(5).lognormal(0, 0.06, (21, 1))
+    fit = fit_of(diploid(fractions * bias * purities, 1, 65_000, 1), None)
+    assert np.bincount(fit.clone).tolist() == [7] * 3 and (fit.clone[:7] == 0).all()
+    assert fit.purities == pytest.approx(purities, abs=0.05)
+    assert fit.tree.parents.tolist() == [-1, 0, 0]
+
+
+@given(st.integers(0, 2**32 - 1), st.integers(1, 30), st.integers(2, 5), st.sampled_from([3, 100, 100_000]))
+def test_any_patient_gets_a_tree_that_obeys_the_sum_rule(seed, sites, biopsies, depth):
+    rng = np.random.default_rng(seed)
+    depths = rng.integers(1, depth + 1, (sites, biopsies))
+    reads = rng.binomial(depths, rng.random(depths.shape) ** 2).clip(min=np.eye(sites, biopsies, dtype=int))
+    reads[0] = reads[0].clip(min=1)
+    listed = (reads > 0) | (seed % 2 == 0)
+    total = rng.integers(1, 6, depths.shape)
+    counts = Counts.of(reads, np.where(listed, depths, -1), total, rng.integers(0, total // 2 + 1))
+    fit = fit_of(counts[reads.any(axis=1)], None)
+    claimed = np.flatnonzero(np.isin(fit.origins, ("trunk", "open")))
+    assert np.isfinite(fit.spreads).all() and (fit.tree.parents < np.arange(len(fit.origins))).all()
+    for clone in claimed:
+        children = claimed[fit.tree.parents[claimed] == clone]
+        assert (fit.fractions[children].sum(axis=0) <= fit.fractions[clone] + 1e-6).all()

@@ -61,7 +61,7 @@ def test_junctions_join_their_clones_and_leave_the_verdict_alone(tmp_path):
     placed = with_calls.structural
     assert np.mean(placed.clone == np.repeat(["clonal", "subclone1", "subclone2"], 100)) > 0.85
     assert np.mean((placed.cell_fraction_lo <= truth) & (truth <= placed.cell_fraction_hi)) > 0.85
-    assert placed.filter(regex="^p_").sum(axis=1).tolist() == pytest.approx([1] * 300, abs=0.002)
+    assert placed.filter(regex="^p_(tail|subclone|clonal)").sum(axis=1).between(0, 1.002).all()
 
 
 def test_more_calls_than_one_line_holds_pass_through_the_stages(tmp_path):

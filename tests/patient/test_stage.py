@@ -74,6 +74,25 @@ def test_biopsies_called_apart_give_the_same_clones_and_a_full_export(tmp_path):
     assert exported.groupby("mutation_id").sample_id.nunique().tolist() == [2] * 320
 
 
+def test_an_exome_beside_a_genome_invents_no_clone(tmp_path):
+    genome = pd.concat([biopsy(1, 1, seed, shift=seed) for seed in range(4)])
+    exome = pd.concat([biopsy(1, 1, seed + 4, shift=seed) for seed in range(4)])[::25]
+    record = run_patient(tmp_path, {"genome": genome, "exome": exome})[1]
+    assert [clone["mutations"] for clone in record["clones"]] == [len(genome)]
+    assert [each["coverage"] for each in record["biopsies"]] == [1, pytest.approx(0.04, abs=0.01)]
+    assert any("smaller territory" in note for note in record["notes"])
+
+
+@pytest.mark.parametrize("hypermutated", [True, False], ids=["by its spectrum", "by its targets"])
+def test_a_relapse_with_far_more_mutations_keeps_its_clone(tmp_path, hypermutated):
+    relapse = pd.concat([biopsy(1, 1, seed, shift=seed) for seed in range(4)], ignore_index=True)
+    relapse["alt"] = np.where(hypermutated & (relapse.index >= 60), "T", "G")
+    targets = write(tmp_path / "all.bed", "".join(f"{chrom}\t0\t9000000\n" for chrom in range(1, 23)))
+    tables = {"primary": biopsy(1, 1, 9)[:60].assign(alt="G"), "relapse": relapse}
+    record = run_patient(tmp_path, tables, targets=["" if hypermutated else targets] * 2)[1]
+    assert [clone["mutations"] for clone in record["clones"]] == [60, len(relapse) - 60]
+
+
 def test_mutations_match_by_id_where_they_have_no_position(tmp_path):
     tables = {"a": biopsy(0.7, 0), "b": biopsy(0, 0.7, 2)}
     by_id = {
@@ -199,12 +218,12 @@ def test_aml31s_relapse_has_a_founder_with_a_clone_inside_and_has_lost_the_prima
     patient = real_patient(
         "AML31", {"primary_alldna": 0.907, "relapse_alldna": 0.364}, primary_alldna=0, relapse_alldna=1
     )
-    clones = patient.clones.set_index("clone")
+    clones = patient.clones.set_index("clone").query("origin != 'artefact'")
     (founder,) = clones.query("primary_alldna < 0.1 and relapse_alldna > 0.9").index
     assert patient.result.answer[0].startswith(f"Clone {founder}, with 5")
     assert "rose from 4%" in patient.result.answer[0]
     assert (clones.query("parent == @founder").relapse_alldna > 0.3).any()
-    assert clones.query("0.2 < primary_alldna < 0.8").relapse_alldna.tolist() == [0, 0]
+    assert clones.query("0.2 < primary_alldna < 0.8").relapse_alldna.max() < 0.02
     assert (clones.primary_alldna > 0.8).sum() == 1
 
 

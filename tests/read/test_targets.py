@@ -37,7 +37,7 @@ def sites(*places, assembly=HUMAN):
     "text",
     [
         BED,
-        gzip.compress(BED.encode()),
+        gzip.compress(BED.encode(), mtime=0),
         BED.encode("utf-16"),
         BED.replace("\t", "  ").replace("\n", "\r\n"),
         'browser position chr1:1-100\ntrack name="Panel v2" visibility=2\n# 2 targets\n\n' + BED,
@@ -104,15 +104,15 @@ def test_a_site_is_outside_only_without_reads_and_targets(tmp_path, biopsies):
         [Biopsy.of(each._clustered) for each in biopsies],
         {"panel": read_targets(write(tmp_path / "t", PANEL_BED))},
     )
-    for counters, last in (([None, None], 40), ([None, counter], 35)):
-        swapped = match(both, counters, targets).of_biopsies(np.array([1, 0]))
-        assert np.argwhere(swapped.outside).tolist() == [[site, 0] for site in range(25, last)]
-    assert not match(both, [None, None], {}).outside.any()
+    swapped = match(both, [None, None], targets).of_biopsies(np.array([1, 0])).counts
+    assert np.argwhere((swapped.covered == 0) & ~swapped.listed).tolist() == [[site, 0] for site in range(25, 40)]
+    assert match(both, [None, counter], targets).counts.depth[35:, 1].tolist() == [7] * 5
+    assert match(both, [None, None], {}).counts.covered[:, 1].all()
 
 
 def test_the_api(tmp_path, biopsies):
-    joined = api.analyse_patient(biopsies, targets={"panel": write(tmp_path / "t", PANEL_BED)})._joined
-    assert joined.matched.outside.sum(axis=0).tolist() == [0, 15]
+    counts = api.analyse_patient(biopsies, targets={"panel": write(tmp_path / "t", PANEL_BED)})._joined.matched.counts
+    assert np.sum((counts.covered == 0) & ~counts.listed) == 15
     with pytest.raises(InputError, match="`targets`"):
         api.analyse_patient(biopsies, targets={"nobody": tmp_path / "t"})
 

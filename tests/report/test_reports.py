@@ -101,7 +101,7 @@ def test_sorting_and_search(page, cohort):
     page.goto((cohort / "report.html").as_uri())
     for direction in (1, -1):
         page.locator("#samples th button").last.click()
-        *counts, missing = visible(page, 13)
+        *counts, missing = visible(page, 14)
         numbers = [int(count.replace(",", "")) for count in counts]
         assert (numbers, missing) == (sorted(numbers)[::direction], "\N{EN DASH}")
     page.fill("#search", "zoË selection")

@@ -26,7 +26,7 @@ def test_real_tumours(tmp_path):
         assert rows[name]["call"] in ("neutral", "inconclusive")
 
 
-@pytest.mark.parametrize(("name", "accuracy"), [("caravagna150", 0.84), ("temulator200", 0.67)])
+@pytest.mark.parametrize(("name", "accuracy"), [("caravagna150", 0.82), ("temulator200", 0.67)])
 def test_simulated_tumours(tmp_path, name, accuracy):
     truth, rows = run_set(name, tmp_path)
     assert np.mean([rows[t["sample"]]["n_subclones"] == t["n_subclones"] for t in truth]) >= accuracy

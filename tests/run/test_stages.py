@@ -29,7 +29,8 @@ def test_mutations_are_assigned_to_their_true_clones(demo, tmp_path):
     truth = [dict(record.info) for record in pysam.VariantFile(plain) if "PASS" in record.filter]
     rows = read_tsv(demo / "samples/two_subclones/mutations.tsv.gz")
     chances = np.array([[float(row[f"p_{c}"]) for c in ("tail", "subclone1", "subclone2", "clonal")] for row in rows])
-    assert chances.sum(axis=1) == pytest.approx(1, abs=1e-3)
+    # Any other peak has the rest.
+    assert np.median(chances.sum(axis=1)) == pytest.approx(1, abs=0.01) and chances.sum(axis=1).max() < 1.001
     # Mutations early on a subclone's path lie between the peaks, and have no right cluster.
     peaks = {"subclone1": 0.68, "subclone2": 0.34}
     clear = np.array(

@@ -38,9 +38,10 @@ class GenomeKind(NamedTuple):
 
 QUIET = GenomeKind(0.3, False, ((1, 1, 1.0),))
 ANEUPLOID = GenomeKind(0.4, False, ((1, 1, 0.6), (1, 0, 0.14), (2, 1, 0.14), (2, 0, 0.06), (2, 2, 0.03), (3, 1, 0.03)))
-DOUBLED = GenomeKind(0.02, True, ((2, 2, 1.0),))
+# A doubled genome hardly ever keeps all its chromosomes.
+DOUBLED = GenomeKind(0.001, True, ((2, 2, 1.0),))
 DOUBLED_ANEUPLOID = GenomeKind(
-    0.28, True, ((2, 2, 0.33), (2, 1, 0.25), (2, 0, 0.18), (1, 1, 0.08), (3, 2, 0.08), (3, 1, 0.08))
+    0.3, True, ((2, 2, 0.33), (2, 1, 0.25), (2, 0, 0.18), (1, 1, 0.08), (3, 2, 0.08), (3, 1, 0.08))
 )
 GENOME_KINDS = (QUIET, ANEUPLOID, DOUBLED, DOUBLED_ANEUPLOID)
 # Where segments leave a gap, the copy number is seldom plain: callers drop what they cannot resolve.

@@ -16,7 +16,7 @@ from vafscope.clones.table import Readings
 from vafscope.clones.trials import EARLY, FIRST_PEAK, LATE, STEEP_TAIL, STRAYS, TAIL, Trials, peak_shapes, weighed
 from vafscope.core.quantities import INTERVAL, SPREADS_TO_THE_END
 from vafscope.core.vaf_scale import one_copy_vaf
-from vafscope.support.arrays import Floats, Integers
+from vafscope.support.arrays import Flags, Floats, Integers
 
 LEVELS = np.array([0.5, *INTERVAL])
 # Around the fitted purity, others are tried at these numbers of standard errors.
@@ -53,6 +53,7 @@ class BiopsyFit(NamedTuple):
     purity: Floats  # the median, and the interval's ends
     peaks: Floats  # likewise, a row for each one's cell fraction, the highest first
     expected_at: Integers  # each expected subclone's peak, or -1 if it is the trunk
+    added: Flags  # the peaks that only the network sees
     rescaling: float  # from the expected fractions to those at the fitted purity
 
     @property
@@ -71,8 +72,8 @@ class _Peaks(NamedTuple):
 def fit_biopsy(counts: Counts, stated: Stated, expected: Expected) -> BiopsyFit:
     (floor,) = with_floors(counts)
     scanned = scan(counts, floor, stated)
-    seeds = first_peaks(expected.fractions[:, 0])
-    fit = _averaged(fit_clones(counts, [stated], starts_of(scanned, floor, seeds)), scanned, expected)
+    seeds = first_peaks(expected.fractions[:, 0], scanned.tempered)
+    fit = _averaged(fit_clones(counts, [stated], starts_of(counts, scanned, floor, seeds)), scanned, expected)
     if abs(np.log(fit.purity[0] / fit.fitted.model.assays[0].purity)) < _ELSEWHERE:
         return fit
     # The peaks were sought at a purity that the average does not bear out, so they are sought again at its own.
@@ -107,7 +108,15 @@ def _averaged(fitted: Fitted, scanned: Scan, expected: Expected) -> BiopsyFit:
     by_purity = rescaling(purities[0], purities[[2, 1]]) - 1
     lo, hi = fractions * (1 + np.array([[-1], [1]]) * np.hypot(own_margin, by_purity[:, None]))
     ends = np.column_stack([fractions, lo, hi]).clip(0, 1)
-    return BiopsyFit(fitted, averaged, purities, ends, expected_at, float(rescaling(expected.purity, purities[0])))
+    return BiopsyFit(
+        fitted,
+        averaged,
+        purities,
+        ends,
+        expected_at,
+        np.isnan(peaks.sizes),
+        float(rescaling(expected.purity, purities[0])),
+    )
 
 
 def _with_expected(found: _Peaks, expected: Floats) -> tuple[_Peaks, Integers]:
@@ -149,10 +158,13 @@ def _weighed(
     model, mixture = fitted.model, fitted.mixture
     (assay,), groups, copies = model.assays, model.counts, float(model.mean_copies[0])
     own_kind = kind == model.kind
+    readings = model.readings if own_kind else Readings.of(groups, kind)
     trials = Trials(assay, kind, purities, model.bias, mixture.habits if own_kind else None)
     stretch = np.sqrt(one_copy_vaf(assay.purity, copies) / one_copy_vaf(purities, copies if own_kind else kind.ploidy))
     shapes = trials.shapes(
-        groups, peak_shapes(peaks.roots * stretch[:, None], np.hypot(peaks.errors, _WITHIN_A_PEAK) * stretch[:, None])
+        groups,
+        readings,
+        peak_shapes(peaks.roots * stretch[:, None], np.hypot(peaks.errors, _WITHIN_A_PEAK) * stretch[:, None]),
     )
 
     start = np.zeros(FIRST_PEAK + len(peaks.roots))
@@ -160,7 +172,6 @@ def _weighed(
     start[[STRAYS, TAIL, STEEP_TAIL]] = mixture.sizes[len(mixture.clones.roots) :]
     # A subclone that only the network sees starts as a tenth of the mutations.
     start[FIRST_PEAK:] = np.nan_to_num(peaks.sizes, nan=model.mutations / 10)
-    readings = model.readings if own_kind else Readings.of(groups, kind)
     evidence, sizes = weighed(readings.by_site(trials.by_part(groups, readings, shapes)), groups.weight, start)
 
     logs = np.log(purities)

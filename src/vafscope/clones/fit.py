@@ -10,7 +10,7 @@ from vafscope.assay.bias import Bias
 from vafscope.assay.counts import Counts
 from vafscope.assay.model import Assay
 from vafscope.clones.mixture import Mixture, Model
-from vafscope.clones.noise import learned_noise
+from vafscope.clones.noise import DISPERSIONS, ExcessNoise, learned_noise, level_of
 from vafscope.clones.places import Clones
 from vafscope.clones.priors import Stated
 from vafscope.clones.search import search
@@ -29,7 +29,7 @@ _LATER_ROUNDS = 3
 _LEAST_CERTAINTY = 0.1
 # Reference bias moves a whole peak by about this share, however many mutations it has.
 PURITY_SYSTEMATIC = 0.012
-# The search is repeated once the trunk has moved this far, in the root of its fraction.
+# The search is repeated if the overdispersion changes, or once the trunk has moved this far in its root.
 _MOVED = 0.03
 
 
@@ -37,7 +37,13 @@ _MOVED = 0.03
 class Fitted:
     model: Model
     mixture: Mixture
-    noise_profile: Floats
+    excess_noise: ExcessNoise
+
+    @property
+    def dispersion(self) -> float:
+        """Of the reads, were the biopsies pure."""
+        assay = self.model.assays[0]
+        return float(DISPERSIONS[level_of(assay)])
 
     @cached_property
     def posterior(self) -> Floats:
@@ -64,14 +70,14 @@ def fit_clones(counts: Counts, stated: Sequence[Stated], starts: Sequence[Start]
 
     moved = np.abs(mixture.clones.roots[0] - 1).max() > _MOVED
     model, mixture = _recentred(model, mixture, some)
-    assays, profile = learned_noise(model, mixture, model.posterior(mixture).argmax(axis=0))
+    assays, excess_noise = learned_noise(model, mixture, model.posterior(mixture).argmax(axis=0))
     if some is not counts:
         some = _thinned(counts, *_recentred(model, mixture, counts, assays))
-    elif not moved and assays[0].dispersion < 2 * model.assays[0].dispersion:
-        return Fitted(model, mixture, profile)
+    elif not moved and level_of(assays[0]) == level_of(model.assays[0]):
+        return Fitted(model, mixture, excess_noise)
     model, mixture = _recentred(model, mixture, some, assays)
     model, mixture = _recentred(model, search(model, mixture, _LATER_ROUNDS), counts)
-    return Fitted(model, model.step(mixture) if len(some) < len(counts) else mixture, profile)
+    return Fitted(model, model.step(mixture) if len(some) < len(counts) else mixture, excess_noise)
 
 
 def root_errors(clones: Clones, posterior: Floats, weight: Floats) -> Floats:

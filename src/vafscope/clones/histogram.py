@@ -15,6 +15,8 @@ from vafscope.support.arrays import Floats
 _LIKE_DEPTHS, _LIKE_VAFS = 0.6, 0.04
 # A bin's count may stray by this many standard deviations before it counts as unexplained.
 _SAMPLING_SPREAD = 2
+# The fit allows for more bias than a clean, deep sample has, so this many bins are judged together.
+_JUDGED_TOGETHER = 8
 
 
 def observed_histogram(counts: Counts, purity: float) -> Floats:
@@ -39,7 +41,9 @@ def expected_histograms(fit: BiopsyFit, sizes: Floats) -> Floats:
     )
     vaf = GRID * corrected * effective / depth
     # Every other edge is enough for a smooth curve. Each count is spread over its interval, as the observed ones are.
-    reads = np.maximum(FIT_EDGES[::2].astype(np.float32) * effective + 0.5, trials.assay.reads_needed(depth))
+    reads = np.maximum(
+        np.append(0, FIT_EDGES[::2]).astype(np.float32) * effective + 0.5, trials.assay.reads_needed(depth)
+    )
     by_kind = -np.diff(trials.assay.chance_of_at_least(reads, vaf, depth), append=0)
 
     in_trunk = np.arange(len(shapes))[:, None] < np.where(FRACTIONS < 1, STRAYS, STRAYS + 1)
@@ -48,15 +52,15 @@ def expected_histograms(fit: BiopsyFit, sizes: Floats) -> Floats:
     biased = (shapes * (owner == np.arange(len(sizes))[:, None, None])) @ trials.mean_bias(groups)
     weights = (members @ trials.reading_priors(readings, len(shapes)).T) @ biased
     curves = weights.reshape(len(sizes), -1) @ by_kind.reshape(-1, by_kind.shape[2]).clip(min=0)
-    # The last column holds those above the histogram.
-    curves = (curves * (sizes / curves.sum(axis=1).clip(min=1e-12))[:, None])[:, :-1]
+    # The first and last columns hold those outside the histogram.
+    curves = (curves * (sizes / curves.sum(axis=1).clip(min=1e-12))[:, None])[:, 1:-1]
     middles = np.arange(0.5, len(FIT_EDGES) - 1, 2)
     return np.array([np.interp(np.arange(len(FIT_EDGES) - 1), middles, curve / 2) for curve in curves])
 
 
 def misfit(observed: Floats, expected: Floats) -> float:
     """The share of mutations that lie where the fit does not put them, beyond sampling noise."""
-    observed, expected = (counts.reshape(-1, 4).sum(axis=1) for counts in (observed, expected))
+    observed, expected = (counts.reshape(-1, _JUDGED_TOGETHER).sum(axis=1) for counts in (observed, expected))
     excess = (np.abs(observed - expected) - _SAMPLING_SPREAD * np.sqrt(expected)).clip(min=0)
     # A misplaced mutation shows twice: where it lies, and where it is missing.
     return float(excess.sum() / (2 * max(observed.sum(), 1)))

@@ -22,8 +22,8 @@ from vafscope.support.arrays import Flags, Floats, Integers
 
 # The error that no number of reads removes, as from neutral mutations that pass for a clone's, over √(f (1 - f)).
 _SYSTEMATIC = 0.012
-# Read errors and cross-talk between samples give fractions up to this.
-_TRACE = 0.005
+# Cross-talk between samples gives fractions up to this, and a site's read errors up to this many times the usual ones.
+_TRACE, _ERROR_RANGE = 0.005, 2.5
 # Under the calling floor only a clone's luckiest sites are seen, and its fraction rests on the far tail of the noise.
 # Where nearly all are omitted, it is uncertain by this share of itself.
 _UNDER_THE_FLOOR = 0.5
@@ -41,6 +41,7 @@ class JointFit(NamedTuple):
     lost: Flags  # the mutation was lost with an allele, in some cells of its clone
     purity: Floats  # by biopsy: the estimate, and its interval's ends
     assays: Sequence[Assay]
+    dispersion: float  # of the reads, were the biopsies pure
 
     @property
     def purities(self) -> Floats:
@@ -72,9 +73,7 @@ def fit_jointly(sites: Mutations, counts: Counts, stated: Sequence[Stated], gues
     trunk = mixture.clones.roots[0]
     errors = root_errors(mixture.clones, posterior[:count], counts.weight) / trunk
     purity = purity_ends(model, trunk, errors[0])
-    fractions, spreads = _fractions(
-        mixture.clones.roots / trunk, errors, mixture.sizes[:count], _unseen(model, mixture)
-    )
+    fractions, spreads = _fractions(model, mixture, errors)
     sizes = np.bincount(likeliest, minlength=count + 1)[:count]
     held = np.append(0, 1 + np.flatnonzero(sizes[1:]))
     held = held[np.argsort(-fractions[held].sum(axis=1), kind="stable")]
@@ -102,6 +101,7 @@ def fit_jointly(sites: Mutations, counts: Counts, stated: Sequence[Stated], gues
         lost=lost,
         purity=purity,
         assays=model.assays,
+        dispersion=fitted.dispersion,
     )
 
 
@@ -113,15 +113,17 @@ def _unseen(model: Model, mixture: Mixture) -> Floats:
     return (1 - model.other_calls.at(mixture.clones.roots)) * lists_only_calls
 
 
-def _fractions(roots: Floats, errors: Floats, sizes: Floats, unseen: Floats) -> tuple[Floats, Floats]:
+def _fractions(model: Model, mixture: Mixture, errors: Floats) -> tuple[Floats, Floats]:
     """With their standard errors, which include those of the trunk and of the sites' mean bias."""
+    roots, unseen = mixture.clones.roots / mixture.clones.roots[0], _unseen(model, mixture)
+    sizes = mixture.sizes[: len(roots)]
     fractions = np.minimum(roots**2, 1)
     scale_variance = (
         (2 * errors[0]) ** 2 + CORE_SPREAD**2 / sizes[:, None].clip(min=1) + (_UNDER_THE_FLOOR * unseen) ** 2
     )
     variances = (2 * roots * errors + errors**2) ** 2 + fractions**2 * scale_variance
     spreads = np.sqrt(variances + _SYSTEMATIC**2 * fractions * (1 - fractions))
-    traces = fractions < _TRACE
+    traces = fractions < np.maximum(_TRACE, [2 * _ERROR_RANGE * assay.error / assay.purity for assay in model.assays])
     fractions, spreads = np.where(traces, 0, fractions), np.where(traces, spreads + fractions, spreads)
     fractions[0], spreads[0] = 1, 0
     return fractions, spreads

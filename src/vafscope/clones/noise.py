@@ -1,6 +1,8 @@
 """Learning the reads' overdispersion and error from the clones found so far."""
 
 from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,11 +13,11 @@ from vafscope.clones.trials import BAND_CENTRES
 from vafscope.support.arrays import Floats, Integers
 
 # In a pure tumour, from the least that the grid of fractions resolves to that of strongly amplified DNA.
-DISPERSIONS = np.array([0.0004, 0.0012, 0.003, 0.007, 0.015, 0.03, 0.06, 0.12])
+DISPERSIONS = np.array([0.0004, 0.0012, 0.003, 0.007, 0.015, 0.03, 0.05, 0.08, 0.13])
 # Most libraries are nearly binomial, so each step up is less likely by this much, in log odds.
-_DISPERSION_PRIOR = -0.7 * np.arange(len(DISPERSIONS))
+DISPERSION_PRIOR = -0.7 * np.arange(len(DISPERSIONS))
 # The largest that the networks were trained on: those of the default recipe, and the others.
-_WIDE_TRAINING, _NARROW_TRAINING = 0.06, 0.011
+_TRAINED_LEVELS = (DISPERSIONS.searchsorted([0.05, 0.011], side="right") - 1).tolist()
 # The VAF of an absent mutation: usually, and from the cleanest sequencing to the noisiest.
 _USUAL_ERROR, _ERRORS = 0.001, (2e-4, 1e-2)
 # Under this purity only an assay that corrects its errors could have made the calls.
@@ -28,14 +30,26 @@ _SURE_FRACTION = 0.5
 _FIRST_BAND, _SIZE_STEPS = 0.02, 15
 
 
+class ExcessNoise(NamedTuple):
+    """The log evidence gained by more overdispersion than a network was trained on."""
+
+    for_default: float
+    for_others: float
+
+
 def first_noise(floor: Assay, purity: float, dispersion: float = DISPERSIONS[0]) -> Assay:
     """Normal cells' reads dilute the noise along with the signal."""
     error = _USUAL_ERROR * min(purity / _CLEAN_BELOW, 1) ** 1.5
     return replace(floor, purity=purity, dispersion=float(dispersion * purity), error=error)
 
 
-def learned_noise(model: Model, mixture: Mixture, likeliest: Integers) -> tuple[list[Assay], Floats]:
-    """The assays, and the log evidence for each of `DISPERSIONS` up to the first that is worse than the last."""
+def level_of(assay: Assay) -> int:
+    """The nearest of `DISPERSIONS`."""
+    return int(np.abs(np.log(DISPERSIONS * assay.purity / assay.dispersion)).argmin())
+
+
+def learned_noise(model: Model, mixture: Mixture, likeliest: Integers) -> tuple[list[Assay], ExcessNoise]:
+    """The overdispersion climbs from that of the search while the evidence grows."""
     count, counts = len(mixture.clones.roots), model.counts
     # The background's sites get fractions that make them count for neither.
     fractions = np.vstack([mixture.clones.roots**2, np.full(counts.biopsies, _SURE_FRACTION / 2)])
@@ -51,25 +65,23 @@ def learned_noise(model: Model, mixture: Mixture, likeliest: Integers) -> tuple[
         counts = counts[sure] if sure.sum() >= _LEAST_SITES else counts
         counts = counts[:: -(-len(counts) // _MOST_SITES)]
 
-    profile, tried = list[float](), []
-    for dispersion, prior in zip(DISPERSIONS.tolist(), _DISPERSION_PRIOR, strict=True):
-        tried.append([replace(assay, dispersion=dispersion * assay.purity) for assay in assays])
-        # The search was made at the least dispersion.
-        unchanged = counts.biopsies == 1 and not profile
-        trial = model if unchanged else Model(counts, tried[-1], model.kind, model.stated, model.bias)
+    def noisier(level: int) -> list[Assay]:
+        return [replace(assay, dispersion=float(DISPERSIONS[level] * assay.purity)) for assay in assays]
+
+    @cache
+    def evidence(level: int) -> float:
+        unchanged = counts.biopsies == 1 and level == first
+        trial = model if unchanged else Model(counts, noisier(level), model.kind, model.stated, model.bias)
         parts = trial.of_mixture(mixture)[1]
-        profile.append(
-            prior + float(trial.log_likelihood(trial.fitted_sizes(mixture.sizes, parts, _SIZE_STEPS), parts))
-        )
-        if profile[-1] < max(profile):
-            break
-    return tried[np.argmax(profile)], np.array(profile)
+        fit = trial.log_likelihood(trial.fitted_sizes(mixture.sizes, parts, _SIZE_STEPS), parts)
+        return float(fit + DISPERSION_PRIOR[level])
 
-
-def excess_noise(profile: Floats, wide_training: bool) -> float:
-    """The log evidence gained by more overdispersion than the network was trained on."""
-    trained = DISPERSIONS[: len(profile)] <= (_WIDE_TRAINING if wide_training else _NARROW_TRAINING)
-    return float(profile.max() - profile[trained].max())
+    level = first = level_of(assays[0])
+    for step in (1, -1):
+        while 0 <= level + step < len(DISPERSIONS) and evidence(level + step) > evidence(level):
+            level += step
+    beyond = (evidence(level) - evidence(min(level, trained)) for trained in _TRAINED_LEVELS)
+    return noisier(level), ExcessNoise(*beyond)
 
 
 def _with_bands(mixture: Mixture) -> Mixture:

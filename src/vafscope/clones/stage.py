@@ -13,7 +13,6 @@ from vafscope.clones.assignment import Assignment
 from vafscope.clones.biopsy import BiopsyFit, Expected, fit_biopsy
 from vafscope.clones.histogram import expected_histograms, misfit, observed_histogram
 from vafscope.clones.junctions import placed_calls
-from vafscope.clones.noise import excess_noise
 from vafscope.clones.origins import artefact_explains, drift_explains, labelled, mutations_per_branch
 from vafscope.clones.posteriors import site_posteriors
 from vafscope.clones.priors import Stated
@@ -32,6 +31,8 @@ _DOUBLED_NOTE = (
 )
 # A peak with this share of its mutations in regions whose VAFs differ from the rest is unreported copy number.
 _IN_ODD_REGIONS = 0.9
+# Cell fractions always allow for a doubling. The tables show its copy numbers only from this probability.
+_SURELY_DOUBLED = 0.95
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ def cluster(adjusted: Adjusted, predicted: Result, method: ClusteringMethod | No
         clustered = _reconstructed(result, adjusted, method)
     for clone in result.clones:
         if result.call == "selection" and clone.name.startswith("subclone"):
-            clone.origin = "selection"
+            clone.origin, clone.only_possible = "selection", False
     return clustered
 
 
@@ -93,7 +94,7 @@ def _reconstructed(result: Result, adjusted: Adjusted, method: ClusteringMethod)
     purity, lo, hi = (float(f"{each:.4g}") for each in fit.purity)
     result.purity = Purity.of(result.purity.given, purity, result.purity.fixed, lo, hi)
     names = _named_peaks(result, fit)
-    if not result.karyotype.copy_number_given and fit.chance_doubled > 0.5:
+    if not result.karyotype.copy_number_given and fit.chance_doubled > _SURELY_DOUBLED:
         adjusted = _as_doubled(result, adjusted, fit.chance_doubled)
 
     groups, group = counts.pooled(exactly=True)
@@ -124,9 +125,12 @@ def _reconstructed(result: Result, adjusted: Adjusted, method: ClusteringMethod)
             origin=origin,
             mutations=int(likeliest[name]),
             expected_mutations=round(size, 1),
+            only_possible=added,
             cell_fraction=Interval.of(ends),
         )
-        for name, origin, size, ends in zip(names.tolist(), origins, sizes.tolist(), fractions, strict=False)
+        for name, origin, size, added, ends in zip(
+            names.tolist(), origins, sizes.tolist(), [False, *fit.added.tolist()], fractions, strict=False
+        )
     ]
     result.subclonal_share = round(float(1 - sizes[0] / sizes.sum()), 4)
     result.fit = _fit_record(result, fit, groups, names, sizes, likeliest, method)
@@ -187,7 +191,7 @@ def _fit_record(
         groups = replace(groups, total_cn=groups.total_cn // 2)
     observed, expected = observed_histogram(groups, fit.purity[0]), expected_histograms(fit, sizes)
     curves = dict(sorted(zip(names.tolist(), expected.round(2).tolist(), strict=True)))
-    wide_training = bool(result.thresholds and result.thresholds.rule == "states")
+    noise, default = fit.fitted.excess_noise, result.thresholds and result.thresholds.rule == "states"
     return Fit(
         edges=FIT_EDGES.round(6).tolist(),
         observed=observed.round(2).tolist(),
@@ -195,5 +199,6 @@ def _fit_record(
         mutations={CLONE_NAMES[name]: int(likeliest[name]) for name in curves},
         misfit=round(misfit(observed, expected.sum(axis=0)), 4),
         method=method,
-        excess_noise=round(excess_noise(fit.fitted.noise_profile, wide_training), 2),
+        dispersion=fit.fitted.dispersion,
+        excess_noise=round(noise.for_default if default else noise.for_others, 2),
     )

@@ -10,7 +10,7 @@ from vafscope.assay.counts import Copies, Counts
 from vafscope.assay.floor import with_floors
 from vafscope.assay.karyotypes import GENOME_KINDS, QUIET, GenomeKind
 from vafscope.assay.model import Assay
-from vafscope.clones.noise import DISPERSIONS, first_noise
+from vafscope.clones.noise import DISPERSION_PRIOR, DISPERSIONS, first_noise
 from vafscope.clones.priors import LOWEST_PURITY, Stated
 from vafscope.clones.table import Readings, full_vafs
 from vafscope.clones.trials import SHAPES, Trials, weighed
@@ -23,9 +23,11 @@ _MOST_EVIDENCE = 300
 # A start is tried if its log evidence is within this of the best, up to this many.
 _WITHIN_REACH, _MOST_STARTS = 5.0, 3
 # A kind of genome that is less likely beforehand is not tried.
-_LEAST_PRIOR = 1e-3
+_LEAST_PRIOR = 2e-3
 # In one biopsy a subclone hides beside the trunk, and is easier to remove than to find. So these come first.
 _FIRST_PEAKS, _SAME_START = np.array([0.7, 0.4, 0.17]), 0.12
+# The levels of overdispersion that are scanned: a usual one, and that of amplified DNA.
+_USUAL_NOISE, _HIGH_NOISE = 1, 5
 # A site may be truncal if it is in this share of the cells of every biopsy that measured it.
 _WIDESPREAD = 0.3
 
@@ -58,12 +60,13 @@ class Scan(NamedTuple):
         return [(int(self.log_posterior[:, column].argmax()), column) for column in columns]
 
 
-def scan(counts: Counts, floor: Assay, stated: Stated) -> Scan:
+def scan(counts: Counts, floor: Assay, stated: Stated, level: int = _USUAL_NOISE) -> Scan:
+    """At this level of `DISPERSIONS`."""
     bias = Bias.for_reads(0)
     groups = counts.pooled()[0]
     weight = groups.weight * min(_MOST_EVIDENCE / len(counts), 1)
     purities = _purities(groups, stated)
-    assay = first_noise(floor, float(np.median(purities)), DISPERSIONS[1])
+    assay = first_noise(floor, float(np.median(purities)), DISPERSIONS[level])
     if (counts.copies == Copies.ASSUMED).any():
         possible = np.flatnonzero(stated.kinds > _LEAST_PRIOR)
         kinds, priors = [GENOME_KINDS[kind] for kind in possible], np.log(stated.kinds[possible])
@@ -91,8 +94,8 @@ def _chances(groups: Counts, trials: Trials, kinds: Sequence[GenomeKind]) -> Flo
         rows, past = below.astype(np.intp) * len(groups) + own.site, past[..., None]
         chances = table.take(rows, axis=0) * (1 - past) + table.take(rows + len(groups), axis=0) * past
         chances *= trials.reading_priors(own, len(SHAPES)).T
-        found.append(np.add.reduceat(chances, own.first, axis=1).swapaxes(1, 2))
-    return (np.array(found) / trials.called(groups, SHAPES).astype(np.float32)).reshape(-1, len(SHAPES), len(groups))
+        found.append(np.add.reduceat(chances, own.first, axis=1).swapaxes(1, 2) / trials.called(groups, own, SHAPES))
+    return np.concatenate(found)
 
 
 def _purities(groups: Counts, stated: Stated) -> Floats:
@@ -107,17 +110,25 @@ def _purities(groups: Counts, stated: Stated) -> Floats:
     return np.unique((centre * np.exp(steps * SPACING)).clip(max=1))
 
 
-def starts_of(found: Scan, floor: Assay, peaks: Floats) -> list[Start]:
-    return [
-        Start([first_noise(floor, float(found.purities[column]))], found.kinds[row], found.kind_priors[row], peaks)
-        for row, column in found.modes()
-    ]
+def starts_of(counts: Counts, found: Scan, floor: Assay, peaks: Floats) -> list[Start]:
+    """For one biopsy. A wide peak passes for several narrow ones, so a large sample is also tried as a noisy one."""
+
+    def start(scanned: Scan, row: int, column: int, level: int) -> Start:
+        assay = first_noise(floor, float(scanned.purities[column]), DISPERSIONS[level])
+        return Start([assay], scanned.kinds[row], scanned.kind_priors[row] + DISPERSION_PRIOR[level], peaks)
+
+    starts = [start(found, *mode, 0) for mode in found.modes()]
+    if found.tempered:
+        noisy = scan(counts, floor, found.stated, _HIGH_NOISE)
+        if noisy.log_posterior.max() > found.log_posterior.max():
+            starts.append(start(noisy, *noisy.modes()[0], _HIGH_NOISE))
+    return starts
 
 
-def first_peaks(expected: Floats) -> Floats:
-    """For one biopsy, as a column: the expected fractions, and the usual ones that are not near any."""
+def first_peaks(expected: Floats, large: bool) -> Floats:
+    """For one biopsy, as a column: the expected fractions, and in a large one the usual ones that are not near any."""
     far = np.abs(_FIRST_PEAKS[:, None] - expected).min(axis=1, initial=1) > _SAME_START
-    return np.append(expected, _FIRST_PEAKS[far])[:, None]
+    return np.append(expected, _FIRST_PEAKS[far & large])[:, None]
 
 
 def joint_starts(counts: Counts, stated: Sequence[Stated], guesses: Floats) -> list[Start]:

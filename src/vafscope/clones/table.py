@@ -79,7 +79,7 @@ class Readings(NamedTuple):
         """Summed along the last axis."""
         return values if len(self.first) == len(self.site) else np.add.reduceat(values, self.first, axis=-1)
 
-    def by_reading(self, values: Floats) -> Floats:
+    def by_reading(self, values: np.ndarray) -> np.ndarray:
         return values if len(self.first) == len(self.site) else values.take(self.site, axis=-1)
 
 

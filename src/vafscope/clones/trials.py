@@ -12,7 +12,7 @@ from vafscope.clones.background import STEEP_SHAPE, STRAY_SHAPE, TAIL_SHAPE
 from vafscope.clones.calling import LEAST_DETECTION
 from vafscope.clones.habits import Habits
 from vafscope.clones.priors import TRUNK_WEIGHT
-from vafscope.clones.table import FRACTIONS, FULL, GRID, ROOT_STEP, ROOTS, Readings, full_vafs, mean_detection
+from vafscope.clones.table import FRACTIONS, FULL, GRID, ROOT_STEP, ROOTS, Readings, full_vafs, typical_sites
 from vafscope.support.arrays import Floats, Integers
 
 # Subclones that the search has not found lie in one of these bands, by the root of their fraction.
@@ -78,18 +78,26 @@ class Trials(NamedTuple):
     def _shoulder_shares(self, counts: Counts) -> Floats:
         return shoulder_shares((self.habits or Habits()).shoulder, counts.odd_depth[:, 0])
 
-    def shapes(self, counts: Counts, peaks: Floats) -> Floats:
+    def shapes(self, counts: Counts, readings: Readings, peaks: Floats) -> Floats:
         """By purity, part and fraction: the mutations that arise for each one that is called."""
         shapes = np.concatenate([np.broadcast_to(SHAPES, (len(self.purities), *SHAPES.shape)), peaks], axis=1)
-        return (shapes / self.called(counts, shapes)).astype(np.float32)
+        return (shapes / self.called(counts, readings, shapes)).astype(np.float32)
 
-    def called(self, counts: Counts, shapes: Floats) -> Floats:
+    def called(self, counts: Counts, readings: Readings, shapes: Floats) -> Floats:
         """By purity and part, as a column: the share of the mutations that is called."""
-        called = shapes @ mean_detection(counts, self.assay, self.purities[:, None, None])[..., None]
-        # A mutation on several copies is hardly ever missed.
-        on_one_copy = counts.weight @ (counts.major_cn[:, 0] == 1) / counts.weight.sum()
-        called[:, EARLY] = 1 - (1 - called[:, EARLY]) * on_one_copy
-        return called.clip(min=LEAST_DETECTION)
+        rows = np.flatnonzero(np.isin(readings.site, typical := typical_sites(counts, 0)))
+        site = readings.site[rows]
+        priors = self.reading_priors(readings, FIRST_PEAK)[:, rows] * (site == typical[:, None]).mean(axis=0)
+        full_vaf = full_vafs(counts, readings, self.purities[:, None])[:, rows]
+        # Subclonal mutations are on one copy, so their mean VAF serves for all of a site's copy numbers.
+        on_one_copy = (site == typical[:, None]) * readings.on_one_copy[rows]
+        vaf = GRID * (full_vaf @ on_one_copy.T / on_one_copy.sum(axis=1))[:, None]
+        called = shapes @ self.assay.detection(vaf, counts.depth[typical, 0]).mean(axis=-1, keepdims=True)
+        in_trunk = self.assay.detection(full_vaf, counts.depth[site, 0])
+        called[:, :STRAYS, 0] = in_trunk @ priors[:STRAYS].T / priors[:STRAYS].sum(axis=1)
+        # Strays lie anywhere and on any copies, and most are far above the floor.
+        called[:, STRAYS] = 1
+        return called.clip(min=LEAST_DETECTION).astype(np.float32)
 
     def by_part(self, counts: Counts, readings: Readings, shapes: Floats) -> Floats:
         """The likelihood by purity, part and reading."""

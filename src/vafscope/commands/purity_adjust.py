@@ -67,4 +67,4 @@ def purity_adjust(
     result = adjust_file(row, purity_table, reading, output, keep_going)
     options.tell(f"Note: {note}" for note in result.notes)
     if result.purity and result.purity.used:
-        options.tell([f"Purity given: {result.purity.given or 'none'}. Purity used: {result.purity.used:.3f}."])
+        options.tell([f"The clonal peak suggests a purity of {result.purity.used:.2f}. `cluster` fits the final one."])

@@ -162,6 +162,7 @@ class SampleClone(Record):
     origin: Origin
     mutations: int  # those whose likeliest clone it is
     expected_mutations: float | None = None  # the sum of all mutations' probabilities
+    only_possible: bool = False  # the network suggests it, but neither calls it nor do the reads alone show it
     cell_fraction: Interval
 
 
@@ -176,6 +177,7 @@ class Fit(Record):
     method: str
     # The log likelihood gained by more overdispersion than the model was trained on.
     excess_noise: float = 0.0
+    dispersion: float | None = None  # of the reads, were the biopsy pure
     # Only version 1 has these: the same two measures for a fit without subclones.
     neutral_misfit: float | None = None
     neutral_excess_noise: float | None = None

@@ -1,7 +1,10 @@
 """The call and its reason. Every rule and threshold of a call is here, and `decide` is the only way to one."""
 
-from vafscope.core.quantities import RIVALS
-from vafscope.core.result import Call, Evidence, Fit, Karyotype, Prediction, Result, Thresholds
+from collections.abc import Sequence
+
+from vafscope.core.clones import CLONES
+from vafscope.core.quantities import MAX_SUBCLONES, RIVALS
+from vafscope.core.result import Call, Evidence, Fit, Karyotype, Prediction, Result, SampleClone, Thresholds
 
 Verdict = tuple[Call, str]
 
@@ -32,8 +35,12 @@ _PAPER_MIN_DIPLOID_MUTATIONS, _PAPER_MIN_EFFECTIVE_DEPTH = 100, 60.0
 _MAX_NOVELTY = 1.0
 # The share of mutations that a fit may leave unexplained: about as many as a subclone that it lacks would hold.
 _MAX_MISFIT = 0.08
+# And that peaks of open origin may hold beside its subclones, where there are more than a network counts.
+_MAX_OPEN_SHARE = 0.2
 # Gains in log likelihood from noise beyond the training range: 20 to 1 voids the estimates, and 3 to 1 a call.
 _CLEAR_EXCESS_NOISE, _SOME_EXCESS_NOISE = 3.0, 1.0
+# Near the top of that range, a neutral tail and the clonal peak blur into what looks like a subclone.
+_HIGHEST_DISPERSION = 0.03
 # A rival that is likelier than not withholds `neutral`, since it could also hide a subclone. Where the data leave the
 # question open, a rival is named from the second probability.
 _LIKELY_RIVAL, _POSSIBLE_RIVAL = 0.5, 0.25
@@ -92,7 +99,11 @@ def decide(result: Result) -> Verdict:
     prediction, thresholds, fit = result.prediction, result.thresholds, result.fit
     assert prediction and thresholds and fit and result.evidence and result.source
     rule, rival = thresholds.rule, _rival(prediction, thresholds, result.karyotype)
-    reason = _below_the_papers_entry_rule(result.evidence) if rule == "paper" else _unlike_the_training(prediction, fit)
+    reason = (
+        _below_the_papers_entry_rule(result.evidence)
+        if rule == "paper"
+        else _unlike_the_training(prediction, fit, result.clones)
+    )
     # The fit knows neither the rivals nor the artefacts of doubtful calls, so those explain why it is poor.
     if reason and not rival and not (rule == "states" and result.source.doubt):
         return "not_assessable", reason
@@ -162,11 +173,15 @@ def _below_the_papers_entry_rule(evidence: Evidence) -> str | None:
     )
 
 
-def _unlike_the_training(prediction: Prediction, fit: Fit) -> str | None:
+def _unlike_the_training(prediction: Prediction, fit: Fit, clones: Sequence[SampleClone]) -> str | None:
+    in_open_peaks = sum(clone.mutations for clone in clones if clone.origin == "open" and clone.name not in CLONES)
+    too_many = sum(clone.origin == "open" for clone in clones) > MAX_SUBCLONES
+    if too_many and in_open_peaks > _MAX_OPEN_SHARE * sum(fit.mutations.values()):
+        return "There are more subclones than the model counts. clones.tsv lists them all."
     if fit.misfit > _MAX_MISFIT:
         return (
             f"The fitted tail and peaks leave {fit.misfit:.0%} of the mutations unexplained. "
-            "Check the purity, the copy number and the filtering, or there may be more subclones than the model counts."
+            "Check the purity, the copy number and the filtering."
         )
     if fit.excess_noise > _CLEAR_EXCESS_NOISE:
         return (
@@ -233,7 +248,7 @@ def _clonal_peak_is_unclear(result: Result) -> bool:
 
 def _noise_explains_it(fit: Fit) -> str | None:
     """A network takes a clonal peak that is wider than any in its training for two peaks."""
-    if fit.excess_noise <= _SOME_EXCESS_NOISE:
+    if fit.excess_noise <= _SOME_EXCESS_NOISE and (fit.dispersion or 0) < _HIGHEST_DISPERSION:
         return None
     return (
         "The histogram suggests a subclone, but it may only be read counts that vary more than the model "

@@ -78,7 +78,7 @@ def match(
             alt_reads[omitted, column], counted[column] = found.clip(min=0), np.sum(depth[omitted, column] != UNKNOWN)
         if territory := targets.get(biopsy.name):
             territory.check_against(biopsy.mutations, biopsy.name)
-            outside[:, column] = (depth[:, column] <= 0) & ~territory.covers(sites)
+            outside[:, column] = ~territory.covers(sites)
     counts = Counts.of(alt_reads, depth, *copy_numbers)
     counts = replace(counts, covered=(called_apart(counts) & ~outside).astype(np.float32))
     return Matched(sites, counts, own_clone, counted, int(germline.sum()))

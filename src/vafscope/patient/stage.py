@@ -86,8 +86,7 @@ def join_biopsies(
     record.biopsies = _joined_biopsies(biopsies, elapsed, coverage[order], matched, fit)
     record.clones = [_clone(fit, index) for index in range(len(fit.fractions))]
     record.tail_mutations = int(np.sum(fit.clone == TAIL))
-    assay = fit.assays[0]
-    record.dispersion, record.read_error = float(f"{assay.dispersion / assay.purity:.2g}"), round(assay.error, 5)
+    record.dispersion, record.read_error = fit.dispersion, round(fit.assays[0].error, 5)
     results = [biopsy.result for biopsy in biopsies]
     record.own_subclones = list(own_subclones(results, record.biopsies, record.clones, matched.own_clone, fit.clone))
     mark_selected(record.clones, record.own_subclones, results)

@@ -55,7 +55,7 @@ def summary_row(result: Result) -> Row:
         "largest_resolved": prediction.resolved[1] if prediction and prediction.resolved else None,
         "mostly_prior": ",".join(_mostly_prior(prediction)) if prediction else None,
         "joint_reading": ",".join(result.joint_readings) or None,
-        "n_clones": sum(clone.origin not in DISCLAIMED for clone in result.clones) or None,
+        "n_clones": sum(clone.origin not in DISCLAIMED and not clone.only_possible for clone in result.clones) or None,
         "purity_used_lo": purity.lo if purity else None,
         "purity_used_hi": purity.hi if purity else None,
         "subclonal_share": result.subclonal_share,

@@ -10,9 +10,11 @@ from vafscope.core.options import ClusteringMethod
 from vafscope.core.result import Result
 from vafscope.core.samples import Sample
 from vafscope.featurize.stage import FEATURIZERS
+from vafscope.files.writing import write_text
 from vafscope.predict.recipes import open_model
 from vafscope.read.caller_verdicts import ReadOptions
 from vafscope.read.purity import with_table_purity
+from vafscope.report.clone_table import sample_clone_lines
 from vafscope.run import sample as stages
 from vafscope.run.failures import attempt
 from vafscope.run.sample import Settings
@@ -25,6 +27,7 @@ from vafscope.support.errors import InputError
 class ClusterOutputs(NamedTuple):
     mutations: Path
     result: Path | None
+    clones: Path | None
     packed: Path | None
 
 
@@ -84,6 +87,8 @@ def cluster_file(
         write_mutations(outputs.mutations, clustered)
         if outputs.packed:
             pack_clustered(outputs.packed, clustered)
+        if outputs.clones:
+            write_text(outputs.clones, sample_clone_lines(clustered.result))
         if outputs.result:
             write_result(outputs.result, clustered.result)
         return clustered.result
