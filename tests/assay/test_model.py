@@ -39,7 +39,11 @@ def test_the_chance_of_a_call_is_the_likelihoods_sum_above_the_floor(depth, vaf,
 @given(st.sampled_from(list(Copies)), st.integers(1, 30), st.data(), st.sampled_from(GENOME_KINDS))
 def test_a_sites_options_are_a_distribution(copies, total, data, kind):
     found = Options.of(options(copies, total, data.draw(st.integers(-1, total // 2)), 2, kind))
-    shares = found.state_share * ((1 - BEFORE_THE_GAIN) * (found.rank == 0) + BEFORE_THE_GAIN * found.gained_share)
+    shares = (
+        found.state_share
+        * found.loss_share
+        * ((1 - BEFORE_THE_GAIN) * (found.rank == 0) + BEFORE_THE_GAIN * found.gained_share)
+    )
     assert shares.sum() == pytest.approx(1)
     assert ((found.multiplicity <= found.major) & (found.major <= found.total)).all()
 

@@ -12,7 +12,7 @@ CORE_SPREAD = 0.035
 # In real clonal peaks about this share lies on a shoulder, and this many times more of the sites at unusual depth.
 USUAL_SHOULDER, _AT_ODD_DEPTH = 0.05, 3.0
 # A shoulder's mean length in log VAF, below and above the peak, and its share above.
-_LENGTH_BELOW, _LENGTH_ABOVE, _SHARE_ABOVE = 0.28, 0.3, 0.12
+_LENGTH_BELOW, _LENGTH_ABOVE, _SHARE_ABOVE = 0.2, 0.3, 0.12
 # From one copy in four to both copies of two.
 LOG_RANGE = 0.75
 # The steps between factors grow by this rate away from 1, where fewer sites lie. Near 1 they are within these bounds.

@@ -19,7 +19,7 @@ _ON_ALL_COPIES = 0.5
 # Where only the total is known, the alleles are as even as they can be in this share of the sites.
 _EVEN_ALLELES = 0.75
 # Where copy number is subclonal, a mutation on one copy may keep these shares of its cells, with these chances.
-_SUBCLONAL_LOSSES = ((1.0, 0.87), (0.6, 0.09), (0.27, 0.04))
+SUBCLONAL_LOSSES, _LOSS_CHANCES = np.array([1.0, 0.6, 0.33]), (0.87, 0.09, 0.04)
 # A stated ploidy lies within about this of its kind of genome's.
 _PLOIDY_SPREAD = 0.45
 
@@ -71,14 +71,19 @@ class Options(NamedTuple):
     major: Integers
     multiplicity: Integers
     rank: Integers  # among its copy number's multiplicities
-    kept: Floats  # the share of the mutated copies that a subclonal loss has left
+    loss: Integers  # an index into `SUBCLONAL_LOSSES`
     state_share: Floats
+    loss_share: Floats
     gained_share: Floats  # among the mutations that predate the gain; 1 where there was none
 
     @classmethod
     def of(cls, rows: Floats) -> "Options":
-        total, normal, major, multiplicity, rank = rows.T[:5].astype(int)
-        return cls(total, normal, major, multiplicity, rank, *rows.T[5:])
+        total, normal, major, multiplicity, rank, loss = rows.T[:6].astype(int)
+        return cls(total, normal, major, multiplicity, rank, loss, *rows.T[6:])
+
+    @property
+    def mutated_copies(self) -> Floats:
+        return self.multiplicity * SUBCLONAL_LOSSES[self.loss]
 
 
 @lru_cache(2000)
@@ -91,8 +96,9 @@ def options(copies: int, total: int, minor: int, normal: int, kind: GenomeKind) 
         gained[0] = 0
         gained[-1] += 1 - gained.sum()
         for rank, multiplicity in enumerate(multiplicities.tolist()):
-            for kept, chance in _SUBCLONAL_LOSSES if copies == Copies.SUBCLONAL and rank == 0 else ((1.0, 1.0),):
-                found.append((own_total, own_normal, major, multiplicity, rank, kept, share * chance, gained[rank]))
+            chances = _LOSS_CHANCES if copies == Copies.SUBCLONAL and rank == 0 else (1.0,)
+            for loss, chance in enumerate(chances):
+                found.append((own_total, own_normal, major, multiplicity, rank, loss, share, chance, gained[rank]))
     return np.array(found)
 
 

@@ -8,8 +8,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from vafscope.assay.counts import Counts
-from vafscope.assay.karyotypes import MAX_MULTIPLICITIES, GenomeKind, Options, options
+from vafscope.assay.counts import Copies, Counts
+from vafscope.assay.karyotypes import MAX_MULTIPLICITIES, SUBCLONAL_LOSSES, GenomeKind, Options, options
 from vafscope.assay.model import Assay
 from vafscope.core.vaf_scale import one_copy_vaf
 from vafscope.support.arrays import Flags, Floats, Integers
@@ -32,7 +32,8 @@ _DIFFERING_COPIES = 0.15
 _TYPICAL_SITES = 12
 # Copy numbers that share their multiplicities' shares: by the major copies up to this, and by the minor ones.
 _MOST_MAJOR, _MINOR_KINDS = 8, 3
-STRATA = (_MOST_MAJOR * _MINOR_KINDS, MAX_MULTIPLICITIES)
+# Subclonal ones have their own, with a share for each loss.
+STRATA = (2 * _MOST_MAJOR * _MINOR_KINDS, MAX_MULTIPLICITIES + len(SUBCLONAL_LOSSES) - 1)
 
 
 class Readings(NamedTuple):
@@ -67,12 +68,24 @@ class Readings(NamedTuple):
         rows = np.vstack(tables)[(lengths.cumsum() - lengths)[state_of][site] + place]
         option = Options.of(rows)
         share = option.state_share * np.where(lost, _LOST, 1 - _LOST * can_be_lost[site])
-        priors = (share * (option.rank == 0)).astype(np.float32), (share * option.gained_share).astype(np.float32)
+        on_one_copy = (share * option.loss_share * (option.rank == 0)).astype(np.float32)
+        before_a_gain = (share * option.loss_share * option.gained_share).astype(np.float32)
         minor = np.minimum(option.total - option.major, _MINOR_KINDS - 1)
         row = (np.minimum(option.major, _MOST_MAJOR) - 1) * _MINOR_KINDS + minor
+        row = 2 * row + (counts.copies[home] == Copies.SUBCLONAL)[site]
+        column = np.where(option.loss, MAX_MULTIPLICITIES + option.loss - 1, option.rank)
         usual = state == state[home][:, None]
         return cls(
-            site, first, option, lost > 0, share, *priors, row * STRATA[1] + option.rank, row[first][site], usual
+            site,
+            first,
+            option,
+            lost > 0,
+            share,
+            on_one_copy,
+            before_a_gain,
+            row * STRATA[1] + column,
+            row[first][site],
+            usual,
         )
 
     def by_site(self, values: Floats) -> Floats:
@@ -108,9 +121,7 @@ def full_vafs(counts: Counts, readings: Readings, purity: Floats | float, biopsy
     own = (~readings.usual[:, biopsy] & counts.given[:, biopsy])[site]
     total = np.where(own, counts.total_cn[site, biopsy], option.total)
     normal = np.where(own, counts.normal_cn[site, biopsy], option.normal)
-    copies = np.where(
-        own, np.minimum(option.multiplicity, counts.major_cn[site, biopsy]), option.multiplicity * option.kept
-    )
+    copies = np.where(own, np.minimum(option.multiplicity, counts.major_cn[site, biopsy]), option.mutated_copies)
     return (copies * one_copy_vaf(purity, total, normal)).astype(np.float32)
 
 
