@@ -18,7 +18,7 @@ def test_the_worked_example(tmp_path):
     blocks = re.findall(r"```console\n(.*?)```", (ROOT / "docs/example.md").read_text(), re.DOTALL)
     steps = re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", "".join(blocks), re.MULTILINE)
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    assert len(steps) == 8
+    assert len(steps) == 9
     for command, shown in steps:
         printed = subprocess.check_output(
             command, shell=True, cwd=tmp_path, env=environment, stderr=subprocess.STDOUT, text=True

@@ -26,6 +26,7 @@ _LATER_SITES = 8000
 _MOST_EVIDENCE = 8000
 # The first search finds most clones, and a later one needs only this many rounds.
 _LATER_ROUNDS = 3
+# Even where clones overlap wholly, a fraction's error is at most the inverse of this times that of its reads alone.
 _LEAST_CERTAINTY = 0.1
 # Reference bias moves a whole peak by about this share, however many mutations it has.
 PURITY_SYSTEMATIC = 0.012

@@ -19,10 +19,14 @@ _SETTLED, _LEAPS, _LONGEST_LEAP = 0.03, 3, 16
 _PROPOSAL_STEPS = 3
 # And for their sizes within each, in one biopsy and in several, whose clones overlap less.
 _SIZE_STEPS = (4, 2)
+# The present sizes get as many as a move does in all, so that no move gains only by its extra steps.
+_STEPS_BEFORE_MOVES = _PROPOSAL_STEPS * max(_SIZE_STEPS)
 # New clones start from up to this many sites a round for each biopsy, and never from more than the second figure.
 _SEEDS_PER_BIOPSY, _MOST_SEEDS = 5, 14
 # They are taken from this share of the sites, which the mixture explains worst.
 _WORST_SHARE = 0.3
+# Each round shifts the seeds by this part of their spacing, so that no two rounds try the same.
+_GOLDEN_STEP = 0.382
 # A new clone starts with this share of the mutations.
 _FIRST_SIZE = 0.02
 # A move must gain this much log evidence, so that the search cannot go round in circles.
@@ -44,7 +48,7 @@ class _State:
     def __init__(self, model: Model, mixture: Mixture) -> None:
         self.model, self.mixture, self.count = model, mixture, len(mixture.clones.roots)
         chances, self.parts = model.of_mixture(mixture)
-        self.sizes = model.fitted_sizes(mixture.sizes, self.parts, 12)
+        self.sizes = model.fitted_sizes(mixture.sizes, self.parts, _STEPS_BEFORE_MOVES)
         self.total = self.sizes @ self.parts
         scale = model.readings.by_reading(model.weight / self.total)
         self.shares = chances.by_reading * self.sizes[: self.count, None] * scale
@@ -53,16 +57,16 @@ class _State:
 def search(model: Model, mixture: Mixture, rounds: int = _MAX_ROUNDS) -> Mixture:
     own_roots = _own_roots(model)
     for turn in range(rounds):
-        mixture = settled(model, mixture)
+        mixture = _settled(model, mixture)
         state = _State(model, mixture)
         kinds = [_births(state, own_roots, turn), _splits(state, own_roots), *_merges_and_deaths(state)]
         if (moved := _after_best_moves(state, _joined(kinds))) is None:
             return mixture
         mixture = moved
-    return settled(model, mixture)
+    return _settled(model, mixture)
 
 
-def settled(model: Model, mixture: Mixture) -> Mixture:
+def _settled(model: Model, mixture: Mixture) -> Mixture:
     """One biopsy's peaks overlap and converge slowly, so its steps are extrapolated (Varadhan and Roland 2008)."""
     if len(model.assays) > 1:
         return model.step(model.step(mixture))
@@ -94,7 +98,7 @@ def _births(state: _State, own_roots: Floats, turn: int) -> _Moves:
     in_clones = state.sizes[: state.count] @ state.parts[: state.count] / state.total
     # Cubic ranks try the very worst, and still reach a large group that is only a little off.
     count = min(_SEEDS_PER_BIOPSY * len(own_roots), _MOST_SEEDS)
-    ranks = ((np.arange(count) + turn * 0.382 % 1) / count) ** 3 * _WORST_SHARE * len(misfit)
+    ranks = ((np.arange(count) + turn * _GOLDEN_STEP % 1) / count) ** 3 * _WORST_SHARE * len(misfit)
     ranks = (ranks + np.arange(count)).astype(int).clip(max=len(misfit) - 1)
     worst = [np.argsort(-misfit, kind="stable")[ranks], np.argsort(in_clones, kind="stable")[ranks[1::2]]]
     seeds = model.readings.first[np.unique(np.concatenate(worst))]

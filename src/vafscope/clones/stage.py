@@ -7,30 +7,25 @@ from importlib import import_module
 import numpy as np
 
 from vafscope.adjust.stage import Adjusted
-from vafscope.adjust.usable import Use
 from vafscope.assay.counts import Counts
 from vafscope.clones.assignment import Assignment
 from vafscope.clones.biopsy import BiopsyFit, Expected, fit_biopsy
-from vafscope.clones.histogram import expected_histograms, misfit, observed_histogram
+from vafscope.clones.described import Described
 from vafscope.clones.junctions import placed_calls
-from vafscope.clones.origins import artefact_explains, drift_explains, labelled, mutations_per_branch
-from vafscope.clones.posteriors import site_posteriors
+from vafscope.clones.posteriors import Posteriors, site_posteriors
 from vafscope.clones.priors import Stated
 from vafscope.clones.sites import has_a_fraction, is_somatic, site_counts
 from vafscope.clones.tume import binomial_bands, gaussian_mixture
-from vafscope.core.clones import CLONAL, CLONE_NAMES, CLONES, TAIL
-from vafscope.core.histogram import FIT_EDGES
+from vafscope.core.clones import CLONAL, CLONES, TAIL
 from vafscope.core.options import ClusteringMethod
-from vafscope.core.result import Fit, Interval, Purity, Result, SampleClone
+from vafscope.core.result import Purity, Result
 from vafscope.core.verdict import decide, probability_text
 from vafscope.predict.recipes import RECIPES
-from vafscope.support.arrays import Floats, Integers, summed
+from vafscope.support.arrays import Integers, summed
 
 _DOUBLED_NOTE = (
     "The genome is probably doubled (probability {}), so its copy numbers are shown as 2+2. Segments would settle it."
 )
-# A peak with this share of its mutations in regions whose VAFs differ from the rest is unreported copy number.
-_IN_ODD_REGIONS = 0.9
 # Cell fractions always allow for a doubling. The tables show its copy numbers only from this probability.
 _SURELY_DOUBLED = 0.95
 
@@ -72,7 +67,7 @@ def cluster(adjusted: Adjusted, predicted: Result, method: ClusteringMethod | No
         result.prediction, result.provenance = None, clustered.result.provenance
         clustered = _reconstructed(result, adjusted, method)
     for clone in result.clones:
-        if result.call == "selection" and clone.name.startswith("subclone"):
+        if result.call == "selection" and clone.name.startswith("subclone") and clone.origin != "artefact":
             clone.origin, clone.only_possible = "selection", False
     return clustered
 
@@ -88,8 +83,8 @@ def _reconstructed(result: Result, adjusted: Adjusted, method: ClusteringMethod)
         result.structural = placed_calls(result, None)
         return Clustered.unassigned(result, adjusted)
 
-    sites = mutations if placed.all() else mutations[placed]
-    counts = site_counts(sites, use[placed], result.karyotype.copy_number_given)
+    sites, use = mutations if placed.all() else mutations[placed], use[placed]
+    counts = site_counts(sites, use, result.karyotype.copy_number_given)
     fit = fit_biopsy(counts[somatic], Stated.of(result), _expected(result))
     purity, lo, hi = (float(f"{each:.4g}") for each in fit.purity)
     result.purity = Purity.of(result.purity.given, purity, result.purity.fixed, lo, hi)
@@ -100,42 +95,39 @@ def _reconstructed(result: Result, adjusted: Adjusted, method: ClusteringMethod)
     groups, group = counts.pooled(exactly=True)
     groups = replace(groups, weight=summed(group, somatic))
     posteriors = site_posteriors(fit.weighed, groups)
-    if result.karyotype.taken_as_doubled:
-        groups = replace(groups, total_cn=2 * groups.total_cn)
-    on_one_copy = groups.observed_fractions(fit.purity[:1])[:, 0]
-    by_name = np.zeros((len(groups), names.max() + 1))
-    by_name[:, names] = posteriors.clone
-    if method != "mixture":
-        by_name = _by_the_paper(result, groups, on_one_copy / (posteriors.multiplicity.argmax(axis=1) + 1) / 2, method)
-    assignment = Assignment.of(posteriors, by_name, on_one_copy)
+    assignment = _assignment(result, groups, posteriors, names, method)
     rows = np.zeros(len(mutations), np.int32)
     rows[placed] = group + 1
 
-    sizes = groups.weight @ posteriors.clone
-    likeliest = np.bincount(assignment.clone[1:], groups.weight, len(CLONE_NAMES)).astype(int)
-    posterior = posteriors.clone[group, :-1] * somatic[:, None]
-    fractions = np.vstack([np.ones(3), fit.peaks])
-    artefact = artefact_explains(fractions[:, :1] * purity / 2, posterior, sites)
-    artefact |= (use[placed] == Use.SUSPECTED_COPY_NUMBER_CHANGE) @ posterior > _IN_ODD_REGIONS * sizes[:-1]
-    per_branch = mutations_per_branch(counts[somatic], fit.fitted.model.assays)
-    origins = labelled(artefact, drift_explains(fractions[:, :1], sizes[:-1], per_branch))
-    result.clones = [
-        SampleClone(
-            name=CLONE_NAMES[name],
-            origin=origin,
-            mutations=int(likeliest[name]),
-            expected_mutations=round(size, 1),
-            only_possible=added,
-            cell_fraction=Interval.of(ends),
-        )
-        for name, origin, size, added, ends in zip(
-            names.tolist(), origins, sizes.tolist(), [False, *fit.added.tolist()], fractions, strict=False
-        )
-    ]
-    result.subclonal_share = round(float(1 - sizes[0] / sizes.sum()), 4)
-    result.fit = _fit_record(result, fit, groups, names, sizes, likeliest, method)
+    group = group[somatic]
+    described = Described(fit, names, counts[somatic], posteriors.clone[group], assignment.clone[group + 1])
+    result.clones = described.clones(sites if somatic.all() else sites[somatic], use[somatic])
+    result.subclonal_share = round(1 - float(described.sizes[0]) / len(group), 4)
+    result.fit = described.histogram(groups, method, result.thresholds)
     result.structural = placed_calls(result, fit.fitted.model.assays[0])
     return Clustered(result, adjusted, assignment, rows)
+
+
+def _assignment(
+    result: Result, groups: Counts, posteriors: Posteriors, names: Integers, method: ClusteringMethod
+) -> Assignment:
+    """With a method of the paper, multiplicities and cell fractions stay those of the fit."""
+    assert result.purity and result.purity.used
+    if result.karyotype.taken_as_doubled:
+        groups = replace(groups, total_cn=2 * groups.total_cn)
+    on_one_copy = groups.observed_fractions(np.array([result.purity.used]))[:, 0]
+    vaf = on_one_copy / (posteriors.multiplicity.argmax(axis=1) + 1) / 2
+    subclones = [subclone.vaf.value for subclone in result.prediction.subclones] if result.prediction else []
+    if method == "binomial":
+        depth = float(np.average(groups.depth[:, 0], weights=groups.weight))
+        by_name = binomial_bands(vaf, subclones, depth * result.purity.used)
+    elif method == "gaussian":
+        result.provenance = result.provenance.adding(import_module("sklearn"))
+        by_name = gaussian_mixture(vaf, subclones, groups.weight)
+    else:
+        by_name = np.zeros((len(groups), names.max() + 1))
+        by_name[:, names] = posteriors.clone
+    return Assignment.of(posteriors, by_name, on_one_copy)
 
 
 def _expected(result: Result) -> Expected:
@@ -171,34 +163,3 @@ def _as_doubled(result: Result, adjusted: Adjusted, chance: float) -> Adjusted:
     mutations = adjusted.mutations
     total, minor = (np.where(copies > 0, 2 * copies, copies) for copies in (mutations.total_cn, mutations.minor_cn))
     return replace(adjusted, mutations=replace(mutations, total_cn=total, minor_cn=minor))
-
-
-def _by_the_paper(result: Result, groups: Counts, vaf: Floats, method: ClusteringMethod) -> Floats:
-    """The probability of each of `CLONES`. Multiplicities and cell fractions stay those of the fit."""
-    assert result.purity and result.purity.used
-    subclones = [subclone.vaf.value for subclone in result.prediction.subclones] if result.prediction else []
-    if method == "binomial":
-        depth = float(np.average(groups.depth[:, 0], weights=groups.weight))
-        return binomial_bands(vaf, subclones, depth * result.purity.used)
-    result.provenance = result.provenance.adding(import_module("sklearn"))
-    return gaussian_mixture(vaf, subclones, groups.weight)
-
-
-def _fit_record(
-    result: Result, fit: BiopsyFit, groups: Counts, names: Integers, sizes: Floats, likeliest: Integers, method: str
-) -> Fit:
-    if result.karyotype.taken_as_doubled:
-        groups = replace(groups, total_cn=groups.total_cn // 2)
-    observed, expected = observed_histogram(groups, fit.purity[0]), expected_histograms(fit, sizes)
-    curves = dict(sorted(zip(names.tolist(), expected.round(2).tolist(), strict=True)))
-    noise, default = fit.fitted.excess_noise, result.thresholds and result.thresholds.rule == "states"
-    return Fit(
-        edges=FIT_EDGES.round(6).tolist(),
-        observed=observed.round(2).tolist(),
-        components={CLONE_NAMES[name]: curve for name, curve in curves.items()},
-        mutations={CLONE_NAMES[name]: int(likeliest[name]) for name in curves},
-        misfit=round(misfit(observed, expected.sum(axis=0)), 4),
-        method=method,
-        dispersion=fit.fitted.dispersion,
-        excess_noise=round(noise.for_default if default else noise.for_others, 2),
-    )

@@ -24,7 +24,9 @@ FIRST_PEAK = STEEP_TAIL + 1 + len(BAND_CENTRES)
 # simple, with two thirds of their calls clonal, and in the others subclonal mutations are spread over all fractions.
 _STRAY_WEIGHT, _PEAK_WEIGHT = 0.01, 0.2
 _TAIL_WEIGHTS, _BANDS_WEIGHTS, _SIMPLE = np.array([0.5, 2.5]), np.array([0.8, 6.0]), 0.8
+# The steeper tail's share of the tails' weight.
 _STEEP_SHARE = 0.3
+# Of expectation-maximisation. The sizes need not have converged for the trials to be ranked.
 _STEPS = 12
 
 
