@@ -86,6 +86,12 @@ def test_a_few_mutations_in_ten_biopsies_fix_a_tree():
     assert (fit.clone.tolist(), fit.tree.parents.tolist()) == ([0, 0, 0, 1, 1, 2, 2, 3, 3], [-1, 0, 0, 1])
 
 
+def test_a_short_list_has_no_tail_in_one_biopsy_alone():
+    fractions = np.array([[1] * 10, [0] * 5 + [1] * 5, [0.25] + [0] * 9])
+    fit = fit_of(diploid(fractions, [7, 14, 4], 250))
+    assert fit.clone.tolist() == [0] * 7 + [1] * 14 + [2] * 4
+
+
 def test_mutations_lost_with_an_allele_stay_in_the_trunk():
     counts = diploid([[1, 1, 1], [1, 1, 0], [0, 0.5, 0]], [200, 12, 40])
     counts.total_cn[200:224, 2], counts.minor_cn[200:224, 2] = 1, 0

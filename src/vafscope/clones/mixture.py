@@ -28,6 +28,8 @@ _LEAST_BACKGROUND = 1e-4
 _NEARLY_EMPTY = 1e-4
 # A patient has many tails, each of which would catch a lone mutation. Their sparse prior takes this many from each.
 _TAIL_TOLL = 1.5
+# A patient's biopsies share a mutation rate. In a short list, none has a tail of over this many times the median one.
+_TAIL_RANGE = 4
 # A gain that the segments show is in most cells, so only a clone that fills a biopsy can predate it. This share of such
 # a clone's mutations does, and the chance falls with this power of its highest fraction.
 _GAINED_LATER, _GAIN_POWER = 0.3, 6
@@ -148,10 +150,14 @@ class Model:
     def fitted_sizes(self, sizes: Floats, parts: Floats, steps: int = _SIZE_STEPS) -> Floats:
         """Expectation-maximisation of each row of `sizes`. The background comes last among the `parts`."""
         sizes, first = sizes.astype(np.float32), len(parts) - len(self.background)
-        toll, most = np.zeros(len(parts), np.float32), np.full(len(parts), np.inf, np.float32)
+        toll, most = np.zeros(len(parts), np.float32), np.full(sizes.shape, np.inf, np.float32)
         least = np.where(sizes > 0, np.float32(_NEARLY_EMPTY), np.float32(0))
         toll[first:][TAILS], least[..., first:] = self._tail_toll, _LEAST_BACKGROUND * self.mutations
-        most[first + STRAY] = max(_MAX_STRAYS * (self.mutations - _CURATED), _LEAST_BACKGROUND * self.mutations)
+        uncurated = max(self.mutations - _CURATED, 0)
+        most[..., first + STRAY] = max(_MAX_STRAYS * uncurated, _LEAST_BACKGROUND * self.mutations)
+        if len(self.assays) > 1:
+            usual_tail = np.median(sizes[..., first:][..., TAILS], axis=-1, keepdims=True)
+            most[..., first:][..., TAILS] = _TAIL_RANGE * usual_tail + uncurated
         for _ in range(steps):
             sizes = np.minimum(np.maximum(sizes * ((self.weight / (sizes @ parts)) @ parts.T) - toll, least), most)
         return sizes
