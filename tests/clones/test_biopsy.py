@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import vafscope as api
+from benchmarks.robustness import neutral_with_fault
 from tests.support import TEST_DATA, read_tsv, vafscope
 
 
@@ -98,6 +99,13 @@ def test_a_neutral_tail_makes_no_clone():
     analysis = api.analyse(table, 0.9)
     assert analysis.summary["n_clones"] == 1
     assert covered(analysis, table)[table.truth < 1].mean() > 0.8
+
+
+def test_an_unreported_gain_does_not_cost_the_verdict():
+    rng = np.random.default_rng(5)
+    results = [neutral_with_fault(rng, "unreported gains") for _ in range(12)]
+    assert sum("suspected copy number change" in result.unused for result in results) >= 8
+    assert not {"not_assessable", "selection"} & {result.call for result in results}
 
 
 def test_a_trunk_under_the_floor_keeps_its_purity():

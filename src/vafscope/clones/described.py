@@ -7,7 +7,7 @@ import numpy as np
 from vafscope.adjust.usable import Use
 from vafscope.assay.counts import Counts
 from vafscope.clones.biopsy import BiopsyFit
-from vafscope.clones.histogram import expected_histograms, misfit, observed_histogram
+from vafscope.clones.histogram import correctable, expected_histograms, misfit, observed_histogram
 from vafscope.clones.origins import artefact_explains, drift_explains, labelled, mutations_per_branch
 from vafscope.core.clones import CLONE_NAMES
 from vafscope.core.histogram import FIT_EDGES
@@ -57,7 +57,8 @@ class Described:
 
     def histogram(self, groups: Counts, method: str, thresholds: Thresholds | None) -> Fit:
         """`groups` are the mutations, pooled."""
-        observed, expected = observed_histogram(groups, self.fit.purity[0]), expected_histograms(self.fit, self.sizes)
+        observed = observed_histogram(groups, self.fit.purity[0])
+        expected = expected_histograms(self.fit, self.posterior[correctable(self.counts)].sum(axis=0, dtype=float))
         curves, held = dict(sorted(zip(self.names.tolist(), expected.round(2).tolist(), strict=True))), self._held
         noise = self.fit.fitted.excess_noise
         return Fit(

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from vafscope.assay.counts import Counts
+from vafscope.assay.counts import Copies, Counts
 from vafscope.clones.biopsy import BiopsyFit
 from vafscope.clones.posteriors import drawn_trials
 from vafscope.clones.table import FRACTIONS, GRID, Readings, full_vafs
 from vafscope.clones.trials import FIRST_PEAK, STRAYS
 from vafscope.core.histogram import FIT_EDGES, spread_histogram
 from vafscope.core.vaf_scale import one_copy_vaf
-from vafscope.support.arrays import Floats
+from vafscope.support.arrays import Flags, Floats
 
 # Readings share a curve if their depths, and their VAFs over the one-copy VAF, differ by less than these log factors.
 _LIKE_DEPTHS, _LIKE_VAFS = 0.6, 0.04
@@ -19,13 +19,21 @@ _SAMPLING_SPREAD = 2
 _JUDGED_TOGETHER = 8
 
 
+def correctable(counts: Counts) -> Flags:
+    """The sites of the histogram. A VAF cannot be corrected for an unknown copy number, unless no site has another."""
+    known = counts.copies[:, 0] != Copies.UNKNOWN
+    return known if counts.weight @ known else ~known
+
+
 def observed_histogram(counts: Counts, purity: float) -> Floats:
+    counts = counts[correctable(counts)]
     return spread_histogram(counts.alt_reads[:, 0], _effective_depths(counts, purity), counts.weight, FIT_EDGES)
 
 
 def expected_histograms(fit: BiopsyFit, sizes: Floats) -> Floats:
-    """A row for the trunk, each peak and the tail, which have these numbers of mutations."""
+    """A row for the trunk, each peak and the tail, which have these numbers of correctable mutations."""
     groups, ((trials, (shapes,), _),) = fit.fitted.model.counts, drawn_trials(fit.weighed, 1)
+    groups = groups[correctable(groups)]
     readings = Readings.of(groups, trials.kind)
     site, effective = readings.site, _effective_depths(groups, fit.purity[0])
     depth, vaf = groups.depth[site, 0], full_vafs(groups, readings, trials.purities[0])
