@@ -7,9 +7,9 @@ import numpy as np
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.accuracy import statistic_auroc
-from benchmarks.common import adjusted, print_table, subclone_count
+from benchmarks.common import adjusted, judged, print_table, subclone_count
 from vafscope.featurize.tume import lowest_vaf
-from vafscope.run.sample import Settings, infer
+from vafscope.run.sample import Settings
 from vafscope.simulate.calls import TrueMutations, sequence_tumour
 from vafscope.simulate.cell_design import grow_cells_to_design
 from vafscope.simulate.cells import Process
@@ -43,7 +43,7 @@ def _row(factor: str, value: float, pairs: int) -> list[object]:
             samples.append(adjusted(sequence_tumour(rng, mutations, sequencing).mutations, stated))
     true, cells = np.array(counts), [f"{factor} {value:g}"]
     for name in ("lineage", "tume"):
-        results = [infer(sample, Settings(name)).result for sample in samples]
+        results = [judged(sample, Settings(name)) for sample in samples]
         found = np.array([subclone_count(result) or 0 for result in results])
         called = found > 0 if name == "tume" else np.array([result.call == "selection" for result in results])
         auroc = roc_auc_score(true > 0, [r.prediction.p_selection if r.prediction else 0.5 for r in results])

@@ -89,14 +89,22 @@ def test_weak_data_is_never_called_neutral():
     "vafs",
     [
         np.linspace(0.02, 0.98, 6000),
-        np.repeat([0.1, 0.18, 0.26, 0.34, 0.42, 0.5], 1000),
         np.repeat([0.5, 1.0], 3000),
     ],
-    ids=["uniform", "five subclones", "germline"],
+    ids=["uniform", "germline"],
 )
 def test_a_histogram_unlike_any_tumour_is_not_assessable(vafs):
     depth = np.random.default_rng(3).poisson(800, len(vafs))
     assert analyse(Mutations.build(np.random.default_rng(4).binomial(depth, vafs), depth), 1.0).call == "not_assessable"
+
+
+def test_more_subclones_than_the_network_counts_are_all_listed():
+    vafs = np.repeat([0.1, 0.18, 0.26, 0.34, 0.42, 0.5], 1000)
+    depth = np.random.default_rng(3).poisson(800, len(vafs))
+    result = analyse(Mutations.build(np.random.default_rng(4).binomial(depth, vafs), depth), 1.0)
+    assert result.call == "selection"
+    fractions = [clone.cell_fraction.value for clone in result.clones if not clone.only_possible]
+    assert fractions == pytest.approx([1, 0.84, 0.68, 0.52, 0.36, 0.2], abs=0.02)
 
 
 @pytest.mark.parametrize(

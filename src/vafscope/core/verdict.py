@@ -1,10 +1,7 @@
 """The call and its reason. Every rule and threshold of a call is here, and `decide` is the only way to one."""
 
-from collections.abc import Sequence
-
-from vafscope.core.clones import CLONES
-from vafscope.core.quantities import MAX_SUBCLONES, RIVALS
-from vafscope.core.result import Call, Evidence, Fit, Karyotype, Prediction, Result, SampleClone, Thresholds
+from vafscope.core.quantities import RIVALS
+from vafscope.core.result import Call, Evidence, Fit, Karyotype, Prediction, Result, Thresholds
 
 Verdict = tuple[Call, str]
 
@@ -35,8 +32,6 @@ _PAPER_MIN_DIPLOID_MUTATIONS, _PAPER_MIN_EFFECTIVE_DEPTH = 100, 60.0
 _MAX_NOVELTY = 1.0
 # The share of mutations that a fit may leave unexplained: about as many as a subclone that it lacks would hold.
 _MAX_MISFIT = 0.08
-# And that peaks of open origin may hold beside its subclones, where there are more than a network counts.
-_MAX_OPEN_SHARE = 0.2
 # Gains in log likelihood from noise beyond the training range: 20 to 1 voids the estimates, and 3 to 1 a call.
 _CLEAR_EXCESS_NOISE, _SOME_EXCESS_NOISE = 3.0, 1.0
 # Near the top of that range, a neutral tail and the clonal peak blur into what looks like a subclone.
@@ -99,11 +94,7 @@ def decide(result: Result) -> Verdict:
     prediction, thresholds, fit = result.prediction, result.thresholds, result.fit
     assert prediction and thresholds and fit and result.evidence and result.source
     rule, rival = thresholds.rule, _rival(prediction, thresholds, result.karyotype)
-    reason = (
-        _below_the_papers_entry_rule(result.evidence)
-        if rule == "paper"
-        else _unlike_the_training(prediction, fit, result.clones)
-    )
+    reason = _below_the_papers_entry_rule(result.evidence) if rule == "paper" else _unlike_the_training(prediction, fit)
     # The fit knows neither the rivals nor the artefacts of doubtful calls, so those explain why it is poor.
     if reason and not rival and not (rule == "states" and result.source.doubt):
         return "not_assessable", reason
@@ -173,11 +164,7 @@ def _below_the_papers_entry_rule(evidence: Evidence) -> str | None:
     )
 
 
-def _unlike_the_training(prediction: Prediction, fit: Fit, clones: Sequence[SampleClone]) -> str | None:
-    in_open_peaks = sum(clone.mutations for clone in clones if clone.origin == "open" and clone.name not in CLONES)
-    too_many = sum(clone.origin == "open" for clone in clones) > MAX_SUBCLONES
-    if too_many and in_open_peaks > _MAX_OPEN_SHARE * sum(fit.mutations.values()):
-        return "There are more subclones than the model counts. clones.tsv lists them all."
+def _unlike_the_training(prediction: Prediction, fit: Fit) -> str | None:
     if fit.misfit > _MAX_MISFIT:
         return (
             f"The fitted tail and peaks leave {fit.misfit:.0%} of the mutations unexplained. "
