@@ -86,6 +86,14 @@ def test_a_few_mutations_in_ten_biopsies_fix_a_tree():
     assert (fit.clone.tolist(), fit.tree.parents.tolist()) == ([0, 0, 0, 1, 1, 2, 2, 3, 3], [-1, 0, 0, 1])
 
 
+@pytest.mark.filterwarnings("error")
+def test_the_most_biopsies_that_are_allowed_keep_their_clones():
+    first = np.random.default_rng(6).uniform(0.1, 0.9, 200)
+    fit = fit_of(diploid([np.ones(200), first, 0.9 - first], [60, 30, 30], 100))
+    assert np.bincount(fit.clone).tolist() == [60, 30, 30]
+    assert np.abs(fit.fractions[fit.clone[60]] - first).mean() < 0.03
+
+
 def test_a_short_list_has_no_tail_in_one_biopsy_alone():
     fractions = np.array([[1] * 10, [0] * 5 + [1] * 5, [0.25] + [0] * 9])
     fit = fit_of(diploid(fractions, [7, 14, 4], 250))

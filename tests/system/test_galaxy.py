@@ -69,7 +69,7 @@ def galaxy(tmp_path_factory):
 
 @pytest.mark.parametrize(
     ("targets", "count"),
-    [(TOOLS, 16), (sorted(ROOT.glob("galaxy/workflows/*.gxwf.yml")), 3)],
+    [(TOOLS, 17), (sorted(ROOT.glob("galaxy/workflows/*.gxwf.yml")), 3)],
     ids=["tools", "workflows"],
 )
 def test_in_galaxy(galaxy, tmp_path, targets, count):

@@ -37,6 +37,8 @@ _GAINED_LATER, _GAIN_POWER = 0.3, 6
 _READS_FOR_BIAS = 40
 # Steps for the sizes alone, which are cheap beside a step for the fractions.
 _SIZE_STEPS = 4
+# With more biopsies, a site's chances span more than a float of 32 bits holds. One of 64 holds their ratios to this.
+_BIOPSIES_IN_32_BITS, _LOWEST_IN_64_BITS = 40, -330.0
 
 
 class Mixture(NamedTuple):
@@ -101,7 +103,10 @@ class Model:
 
     def _exponent(self, log_likelihood: Floats) -> Floats:
         log_likelihood += self._shift
-        return np.exp(log_likelihood.clip(LOWEST_LOG, -LOWEST_LOG, out=log_likelihood), out=log_likelihood)
+        lowest = LOWEST_LOG
+        if len(self.assays) > _BIOPSIES_IN_32_BITS:
+            log_likelihood, lowest = log_likelihood.astype(float), _LOWEST_IN_64_BITS
+        return np.exp(log_likelihood.clip(lowest, -lowest, out=log_likelihood), out=log_likelihood)
 
     def _reading_priors(self, habits: Habits) -> ReadingPriors:
         """The last ones are kept, since all the moves of a round share them."""
@@ -185,6 +190,7 @@ class Model:
 
         Their roots so far, if they have any, are given as `near`.
         """
+        shares = shares.astype(np.float32, copy=False)
         curves = (shares @ self._flat.T).reshape(len(shares), -1, len(ROOTS)).astype(float)
         if self.other_calls:
             curves += self.other_calls.log_factors(
